@@ -29,9 +29,9 @@ linters:
       rules:
         - name: dot-imports
           arguments:
-            - allowedPackages: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
+            - allowedPackages: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega, github.com/rankspec/rankspec/spec/property]
     staticcheck:
-      dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
+      dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega, github.com/rankspec/rankspec/spec/property]
     # Imports point one way: cmd/verify → conformance → fixtures → impl. Only tests import spec.
     depguard:
       rules:

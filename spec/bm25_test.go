@@ -11,6 +11,7 @@ import (
 
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 var _ = Describe("BM25", Label("bm25"), func() {

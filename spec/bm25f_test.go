@@ -6,6 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rankspec/rankspec/impl/bm25"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 var _ = Describe("BM25F", Label("bm25"), func() {

@@ -14,6 +14,7 @@ import (
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/testenv"
 )
 
@@ -107,7 +108,7 @@ var _ = Describe("The quality of a checked run", Label("runcheck"), func() {
 	collection := func() *rank.Collection {
 		return &rank.Collection{
 			Documents: pets(),
-			Queries:   []rank.Query{{ID: "cat", Text: "cat", Split: "dev"}, {ID: "bird", Text: "bird", Split: "test"}},
+			Queries:   []rank.Query{{ID: "cat", Text: "cat", Splits: []string{"dev"}}, {ID: "bird", Text: "bird", Splits: []string{"test"}}},
 			Qrels:     rank.Qrels{"cat": {"d2": 1}, "bird": {"d3": 1}},
 		}
 	}

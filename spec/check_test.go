@@ -11,8 +11,8 @@ import (
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/runcheck"
-	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 func heldTo(words string, run *rank.Run) *runcheck.Result {
@@ -121,7 +121,7 @@ var _ = Describe("Checking a run", Label("runcheck", "agree", "dialect"), Ordere
 		Expect(checkedOnProbe(renamed, runcheck.Options{})).To(And(saying("y (query p02), x (query p03) and 41 more"), saying(`ids are like "d01"`)))
 
 		devOnly := edited(right, func(query string, hits []rank.Hit) []rank.Hit {
-			return map[bool][]rank.Hit{true: hits}[slices.Contains(evaluate.QueryIDs(probe().Split("dev")), query)]
+			return map[bool][]rank.Hit{true: hits}[slices.Contains(rank.QueryIDs(probe().Split("dev")), query)]
 		})
 		Expect(checkedOnProbe(devOnly, runcheck.Options{})).To(saying("add --split dev"))
 

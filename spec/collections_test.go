@@ -1,6 +1,8 @@
 package spec_test
 
 import (
+	"slices"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -18,7 +20,7 @@ var _ = Describe("BM25 on public collections", Label("data"), func() {
 		Expect(err).NotTo(HaveOccurred())
 		ranker, sum, count := rankerOf(collection.Documents, "bm25", pairs...), 0.0, 0.0
 		for _, query := range collection.Queries {
-			if query.Split == "test" {
+			if slices.Contains(query.Splits, "test") {
 				sum, count = sum+m.Score(ranker.Search(query.Text, m.Cutoff), collection.Qrels[query.ID]), count+1
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rankspec/rankspec/impl/dense"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 

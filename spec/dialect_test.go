@@ -16,6 +16,7 @@ import (
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/settings"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 

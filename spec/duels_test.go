@@ -14,10 +14,10 @@ import (
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
-var binaryScale, fourGrades = envelope.Scale{0, 1}, envelope.Scale{0, 1, 2, 3}
+var binaryScale, fourGrades = rank.Scale{0, 1}, rank.Scale{0, 1, 2, 3}
 
 // duel writes a query's case briefly: rankings are ids between spaces.
-func duel(measureName string, scale envelope.Scale, a, b string, judgments rank.Judgments) textbook.Duel {
+func duel(measureName string, scale rank.Scale, a, b string, judgments rank.Judgments) textbook.Duel {
 	m, err := measure.Parse(measureName)
 	Expect(err).NotTo(HaveOccurred())
 	return textbook.Duel{Measure: m, Scale: scale, A: strings.Fields(a), B: strings.Fields(b), Judgments: judgments}
@@ -61,7 +61,7 @@ var boundedKinds = []measure.Kind{
 
 // drawDuels draws queries that share a measure and a scale, each with few enough completions to enumerate.
 func drawDuels(t *rapid.T, kinds []measure.Kind, queries, completions int) []textbook.Duel {
-	scale := rapid.SampledFrom([]envelope.Scale{binaryScale, {0, 1, 2}, fourGrades, {0, 0.5, 1, 4}}).Draw(t, "scale")
+	scale := rapid.SampledFrom([]rank.Scale{binaryScale, {0, 1, 2}, fourGrades, {0, 0.5, 1, 4}}).Draw(t, "scale")
 	m := measure.Measure{Kind: rapid.SampledFrom(kinds).Draw(t, "kind"), Cutoff: rapid.SampledFrom([]int{3, 5, 2, 0, 1, 8}).Draw(t, "cutoff")}
 	switch m.Kind {
 	case measure.NDCG, measure.DCG:
@@ -96,7 +96,7 @@ func drawDuels(t *rapid.T, kinds []measure.Kind, queries, completions int) []tex
 func drawDuel(t *rapid.T, kinds ...measure.Kind) textbook.Duel { return drawDuels(t, kinds, 1, 256)[0] }
 
 // drawLongDuel draws rankings of up to the given length from up to twice as many documents.
-func drawLongDuel(t *rapid.T, kind measure.Kind, scale envelope.Scale, length int) textbook.Duel {
+func drawLongDuel(t *rapid.T, kind measure.Kind, scale rank.Scale, length int) textbook.Duel {
 	ids := make([]string, rapid.IntRange(length, 2*length).Draw(t, "documents"))
 	for i := range ids {
 		ids[i] = fmt.Sprint("d", i)

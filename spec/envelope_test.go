@@ -11,6 +11,7 @@ import (
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -86,7 +87,7 @@ var _ = Describe("The envelope: the range of A's lead over every way to grade th
 				g.Expect([]float64{d.With(lowest).Delta(), d.With(highest).Delta()}).To(CloseTo(want))
 				for _, witness := range []rank.Judgments{lowest, highest} {
 					g.Expect(slices.Sorted(maps.Keys(witness))).To(CloseTo(d.Unjudged()))
-					g.Expect(envelope.Scale(d.Scale).Check(rank.Qrels{"q": witness})).To(Succeed())
+					g.Expect(rank.Scale(d.Scale).Check(rank.Qrels{"q": witness})).To(Succeed())
 				}
 			})
 		})

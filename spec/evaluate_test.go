@@ -15,6 +15,7 @@ import (
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/significance"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -100,7 +101,7 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 	})
 
 	It("has bounds of its own: RR of u a is 1/2, or 1 if u is relevant", func() {
-		bounds, err := evaluate.Bounds(envelope.Options{Measure: measureNamed("RR"), Scale: envelope.Scale{0, 1}}, runRanking("", "u a"), qrels, []string{"q1"})
+		bounds, err := evaluate.Bounds(envelope.Options{Measure: measureNamed("RR"), Scale: rank.Scale{0, 1}}, runRanking("", "u a"), qrels, []string{"q1"})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(bounds.Mean()).To(Equal(envelope.Envelope{Provisional: 0.5, Min: 0.5, Max: 1, Exact: true, Unjudged: 1}))
 	})
@@ -116,10 +117,10 @@ func tieGrade(grades rank.Judgments, id string) float64 {
 
 var _ = Describe("A comparison of two runs", Label("evaluate"), func() {
 	qrels := rank.Qrels{"q1": {"a": 1, "z": 0}, "q2": {"a": 1, "z": 0}, "q3": {"a": 1, "z": 0}}
-	queries := []rank.Query{{ID: "q1", Split: "dev", Intent: "wifi"}, {ID: "q2", Split: "test"}, {ID: "q3", Split: "dev", AlsoIn: []string{"train"}}, {ID: "q4"}}
+	queries := []rank.Query{{ID: "q1", Splits: []string{"dev"}, Intent: "wifi"}, {ID: "q2", Splits: []string{"test"}}, {ID: "q3", Splits: []string{"dev", "train"}}, {ID: "q4"}}
 	compare := func(name string) (*evaluate.Paired, error) {
 		a, b := runRanking("a", "z a", "z", "a", "u"), runRanking("b", "a", "a", "z a", "u")
-		return evaluate.Compare(envelope.Options{Measure: measureNamed(name), Scale: envelope.Scale{0, 1}}, a, b, qrels, queries)
+		return evaluate.Compare(envelope.Options{Measure: measureNamed(name), Scale: rank.Scale{0, 1}}, a, b, qrels, queries)
 	}
 	byRR := func() *evaluate.Paired {
 		paired, err := compare("RR")
@@ -154,7 +155,7 @@ var _ = Describe("A leaderboard", Label("evaluate"), func() {
 	qrels := rank.Qrels{"q1": {"a": 1, "z": 0}, "q2": {"a": 1, "z": 0}, "q3": {"a": 1, "z": 0}}
 	boardWith := func(o evaluate.LeaderboardOptions, name string) *evaluate.Leaderboard {
 		runs := []*rank.Run{runRanking("last", "z", "z", "z"), runRanking("first", "a", "a", "a"), runRanking("unsure", "a", "u", "u")}
-		o.Measure, o.Scale, o.Test = measureNamed(name), envelope.Scale{0, 1}, significance.Randomisation{Trials: 100}
+		o.Measure, o.Scale, o.Test = measureNamed(name), rank.Scale{0, 1}, significance.Randomisation{Trials: 100}
 		board, err := evaluate.NewLeaderboard(o, runs, qrels, []string{"q1", "q2", "q3"})
 		Expect(err).NotTo(HaveOccurred())
 		return board
@@ -188,7 +189,7 @@ var _ = Describe("A leaderboard", Label("evaluate"), func() {
 			HaveField("OpenVerdict", envelope.Unresolved), HaveField("OpenVerdict", envelope.AWins), HaveField("OpenVerdict", envelope.AWins)))
 	})
 	It("shows a win that the open pool undoes: an unretrieved grade 2 halves a lead of 1, to cancel a loss of 1/2", func() {
-		o := evaluate.LeaderboardOptions{Options: envelope.Options{Measure: measureNamed("nDCG@1"), Scale: envelope.Scale{0, 1, 2}}}
+		o := evaluate.LeaderboardOptions{Options: envelope.Options{Measure: measureNamed("nDCG@1"), Scale: rank.Scale{0, 1, 2}}}
 		graded := rank.Qrels{"q1": {"a": 1, "b": 0}, "q2": {"a": 1, "b": 2}}
 		board, err := evaluate.NewLeaderboard(o, []*rank.Run{runRanking("", "a", "a"), runRanking("", "b", "b")}, graded, []string{"q1", "q2"})
 		Expect(err).NotTo(HaveOccurred())

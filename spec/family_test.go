@@ -9,9 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/rankspec/rankspec/impl/family"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -44,11 +44,11 @@ func drawRelatedDocuments(t *rapid.T) (docs []rank.Document, groups map[string]s
 var _ = Describe("Duplicate-family suppression", Label("family"), func() {
 	families := lookUp(map[string]string{"vpn": "v", "vpn-copy": "v", "vpn-old": "v", "wifi": "w"})
 	hits := []rank.Hit{{ID: "vpn", Score: 9}, {ID: "vpn-copy", Score: 8}, {ID: "vpn-old", Score: 7}, {ID: "wifi", Score: 2.5}}
-	suppressed := func(hits []rank.Hit) []rank.Hit { return family.Plain(family.Suppress(hits, families)) }
+	suppressed := func(hits []rank.Hit) []rank.Hit { return rank.Unmarked(rank.Suppress(hits, families)) }
 	precisionAt2 := measure.Measure{Kind: measure.Precision, Cutoff: 2}
 
 	It("keeps the best of each family in place, and moves the others, in order and marked, behind all kept ones", func() {
-		Expect(family.Suppress(hits, families)).To(Equal([]family.Hit{
+		Expect(rank.Suppress(hits, families)).To(Equal([]rank.MarkedHit{
 			{Hit: hits[0]}, {Hit: hits[3]},
 			{Hit: rank.Hit{ID: "vpn-copy", Score: 1}, SuppressedBy: "vpn"},
 			{Hit: rank.Hit{ID: "vpn-old", Score: 0}, SuppressedBy: "vpn"},
@@ -72,7 +72,7 @@ var _ = Describe("Duplicate-family suppression", Label("family"), func() {
 	It("equals the textbook's, with scores that read back in the same order", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
 			hits, groups := drawRelatedHits(t)
-			got := family.Plain(family.Suppress(hits, lookUp(groups)))
+			got := rank.Unmarked(rank.Suppress(hits, lookUp(groups)))
 			rank.Sort(got)
 			g.Expect(rank.IDs(got)).To(CloseTo(textbook.Suppress(rank.IDs(hits), groups)))
 		})
@@ -91,7 +91,7 @@ var _ = Describe("Duplicate-family suppression", Label("family"), func() {
 
 var _ = Describe("Collapsing chunks", Label("family"), func() {
 	It("ranks each parent by its best chunk, and leaves a document with no parent as it is", func() {
-		parents, best := family.Collapse(rank.InOrder("guide#2", "faq", "guide#1"), lookUp(map[string]string{"guide#1": "guide", "guide#2": "guide"}))
+		parents, best := rank.Collapse(rank.InOrder("guide#2", "faq", "guide#1"), lookUp(map[string]string{"guide#1": "guide", "guide#2": "guide"}))
 		Expect(parents).To(Equal([]rank.Hit{{ID: "guide", Score: 3}, {ID: "faq", Score: 2}}))
 		Expect(best).To(Equal(map[string]string{"guide": "guide#2", "faq": "faq"}))
 	})
@@ -99,7 +99,7 @@ var _ = Describe("Collapsing chunks", Label("family"), func() {
 	It("equals the textbook's", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
 			hits, groups := drawRelatedHits(t)
-			parents, _ := family.Collapse(hits, lookUp(groups))
+			parents, _ := rank.Collapse(hits, lookUp(groups))
 			g.Expect(parents).To(CloseTo(textbook.Collapse(hits, groups)))
 		})
 	})

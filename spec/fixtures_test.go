@@ -13,6 +13,7 @@ import (
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 func builtInFixture(name string) *fixtures.Fixture {

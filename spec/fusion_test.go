@@ -12,6 +12,7 @@ import (
 	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/settings"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 

@@ -16,6 +16,7 @@ import (
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/significance"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -43,7 +44,7 @@ func pairedMatchups(matchups ...matchup) *evaluate.Paired {
 		a.Set(id, rank.InOrder(strings.Fields(d.a)...))
 		b.Set(id, rank.InOrder(strings.Fields(d.b)...))
 	}
-	paired, err := evaluate.Compare(envelope.Options{Measure: measureNamed("P@1"), Scale: envelope.Scale{0, 1}}, &a, &b, qrels, queries)
+	paired, err := evaluate.Compare(envelope.Options{Measure: measureNamed("P@1"), Scale: rank.Scale{0, 1}}, &a, &b, qrels, queries)
 	Expect(err).NotTo(HaveOccurred())
 	return paired
 }
@@ -102,7 +103,7 @@ var _ = Describe("The gate", Label("gate"), func() {
 			var a, b rank.Run
 			a.Set("q", rank.InOrder(idsA...))
 			b.Set("q", rank.InOrder(idsB...))
-			paired, err := evaluate.Compare(envelope.Options{Measure: m, Scale: envelope.Scale{0, 1, 2}}, &a, &b, rank.Qrels{"q": judgments}, []rank.Query{{ID: "q"}})
+			paired, err := evaluate.Compare(envelope.Options{Measure: m, Scale: rank.Scale{0, 1, 2}}, &a, &b, rank.Qrels{"q": judgments}, []rank.Query{{ID: "q"}})
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(rule.Decide(paired, 0)).To(HaveField("Outcome", gateByEnumeration(rule, m, idsA, idsB, judgments, paired.Envelope.Unjudged(0))))
 		})

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rankspec/rankspec/impl/fusion"
-	"github.com/rankspec/rankspec/impl/hybrid"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -25,9 +25,9 @@ func alwaysRanks(ids ...string) searchFunc {
 }
 
 var _ = Describe("The hybrid retriever", Label("hybrid"), func() {
-	retriever := func(firstDepth int, weights ...float64) hybrid.Retriever {
-		return hybrid.Retriever{
-			Sources: []hybrid.Source{{Searcher: alwaysRanks("a", "b"), Depth: firstDepth}, {Searcher: alwaysRanks("c", "b", "d")}},
+	retriever := func(firstDepth int, weights ...float64) fusion.Retriever {
+		return fusion.Retriever{
+			Sources: []fusion.Source{{Searcher: alwaysRanks("a", "b"), Depth: firstDepth}, {Searcher: alwaysRanks("c", "b", "d")}},
 			RRF:     fusion.RRF{K: 60, Weights: weights},
 		}
 	}
@@ -48,7 +48,7 @@ var _ = Describe("The hybrid retriever", Label("hybrid"), func() {
 	It("runs its rankers at the same time", func() {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 		meeting := make(chan bool)
-		waitsForTheOther := hybrid.Source{Searcher: searchFunc(func(string, int) []rank.Hit {
+		waitsForTheOther := fusion.Source{Searcher: searchFunc(func(string, int) []rank.Hit {
 			select {
 			case meeting <- true:
 			case <-meeting:
@@ -57,7 +57,7 @@ var _ = Describe("The hybrid retriever", Label("hybrid"), func() {
 			}
 			return rank.InOrder("met")
 		})}
-		Expect(hybrid.Retriever{Sources: []hybrid.Source{waitsForTheOther, waitsForTheOther}}.Lists("q")).To(HaveEach(HaveLen(1)))
+		Expect(fusion.Retriever{Sources: []fusion.Source{waitsForTheOther, waitsForTheOther}}.Lists("q")).To(HaveEach(HaveLen(1)))
 	})
 
 	It("equals the textbook's RRF of its rankers run one by one, with a summary field as a third list", func() {

@@ -18,6 +18,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/testenv"
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rankspec/rankspec/impl/analysis"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 var _ = Describe("A lexical index", Label("bm25", "postings"), func() {

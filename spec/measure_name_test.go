@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rankspec/rankspec/impl/measure"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 var _ = Describe("The name of a measure", Label("measure"), func() {

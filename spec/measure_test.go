@@ -10,6 +10,7 @@ import (
 
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 var _ = Describe("The open pool: an envelope that survives judging what neither ranker retrieved", Label("envelope"), func() {

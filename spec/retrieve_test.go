@@ -11,6 +11,7 @@ import (
 	"github.com/rankspec/rankspec/impl/embed"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
+	. "github.com/rankspec/rankspec/spec/property"
 )
 
 // listedVectors is an embedder with a vector for each of a few texts.

@@ -14,7 +14,7 @@ import (
 var _ = Describe("The grade scale, over which an envelope ranges", Label("envelope"), func() {
 	DescribeTable("is inferred as 0, 1 and the grades in use",
 		func(judgments rank.Judgments, want string) {
-			scale, err := envelope.InferScale(rank.Qrels{"q": judgments})
+			scale, err := rank.InferScale(rank.Qrels{"q": judgments})
 			Expect(err).NotTo(HaveOccurred())
 			Expect(scale.String()).To(Equal(want))
 		},
@@ -25,12 +25,12 @@ var _ = Describe("The grade scale, over which an envelope ranges", Label("envelo
 	)
 
 	It("can be stated in any order", func() {
-		Expect(envelope.ParseScale("3, 0,1.5")).To(Equal(envelope.Scale{0, 1.5, 3}))
+		Expect(rank.ParseScale("3, 0,1.5")).To(Equal(rank.Scale{0, 1.5, 3}))
 	})
 
 	DescribeTable("is refused when it",
 		func(text, cause string) {
-			_, err := envelope.ParseScale(text)
+			_, err := rank.ParseScale(text)
 			Expect(err).To(MatchError(ContainSubstring(cause)))
 		},
 		Entry("is a range", "0-3", "list every grade"),
@@ -46,9 +46,9 @@ var _ = Describe("The grade scale, over which an envelope ranges", Label("envelo
 		for i := range 1024 {
 			judgments[string(rune(i))] = float64(i)
 		}
-		Expect(envelope.InferScale(rank.Qrels{"q": judgments})).To(HaveLen(1024))
+		Expect(rank.InferScale(rank.Qrels{"q": judgments})).To(HaveLen(1024))
 		judgments["one more"] = 0.5
-		_, err := envelope.InferScale(rank.Qrels{"q": judgments})
+		_, err := rank.InferScale(rank.Qrels{"q": judgments})
 		Expect(err).To(MatchError(ContainSubstring("the limit is 1024")))
 	})
 
@@ -76,7 +76,7 @@ var _ = Describe("A comparison that could prove nothing", Label("envelope"), fun
 		Entry("when no grade reaches the relevance level, so that all rankers would tie",
 			envelope.Options{Measure: measure.Measure{Kind: measure.RR, Level: 2}, Scale: binaryScale}, one, "counts as relevant"),
 		Entry("when a gain overflows",
-			envelope.Options{Measure: measure.Measure{Exponential: true}, Scale: envelope.Scale{0, 2000}}, one, "gain above"),
+			envelope.Options{Measure: measure.Measure{Exponential: true}, Scale: rank.Scale{0, 2000}}, one, "gain above"),
 	)
 
 	It("is refused for a field of runs too", func() {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rankspec/rankspec/impl/analysis"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 

@@ -19,6 +19,7 @@ import (
 	"github.com/rankspec/rankspec/impl/retrieve"
 	"github.com/rankspec/rankspec/impl/settings"
 	"github.com/rankspec/rankspec/impl/tune"
+	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -60,7 +61,7 @@ func (e countingEmbedder) Documents(ids, texts []string) ([][]float64, error) {
 }
 
 var _ = Describe("Tuning", Label("tune"), func() {
-	firstHit := envelope.Options{Measure: measure.Measure{Kind: measure.Precision, Cutoff: 1}, Scale: envelope.Scale{0, 1}}
+	firstHit := envelope.Options{Measure: measure.Measure{Kind: measure.Precision, Cutoff: 1}, Scale: rank.Scale{0, 1}}
 	run := func(c *rank.Collection, plan tune.Plan, axes ...string) (*tune.Result, error) {
 		tuner, err := tunerOf("bm25", "", axes...)
 		Expect(err).NotTo(HaveOccurred())

@@ -127,14 +127,14 @@ func (c *checker) checkCoverage(lists []agree.List) {
 		switch query := answer.Query; {
 		case len(answer.Hits) > 0:
 			answered++
-			answeredSplits = append(answeredSplits, query.Split)
+			answeredSplits = append(answeredSplits, query.Splits...)
 		case lists != nil && lists[i].Omitted != nil, lists == nil && c.corpus.Matches(query.Text):
 			missing.add(query.ID)
-			missingSplits = append(missingSplits, query.Split)
+			missingSplits = append(missingSplits, query.Splits...)
 		}
 	}
 	remedy := "Each has documents that match it. An engine that demands every term of a query needs OR, or --set match=all."
-	if splits := slices.Compact(slices.Sorted(slices.Values(answeredSplits))); len(splits) == 1 && splits[0] != "" && !slices.Contains(missingSplits, splits[0]) {
+	if splits := slices.Compact(slices.Sorted(slices.Values(answeredSplits))); len(splits) == 1 && !slices.Contains(missingSplits, splits[0]) {
 		remedy = "The run answers one split. To check that alone, add --split " + splits[0] + "."
 	}
 	passed := fmt.Sprintf("%d of %d queries answered", answered, len(c.answers))

@@ -12,9 +12,9 @@ import (
 
 // Quality is the run, A, beside the reference BM25 at its defaults, B.
 type Quality struct {
-	Measure string         `json:"measure"`
-	Pool    envelope.Pool  `json:"pool"`
-	Grades  envelope.Scale `json:"grades"`
+	Measure string        `json:"measure"`
+	Pool    envelope.Pool `json:"pool"`
+	Grades  rank.Scale    `json:"grades"`
 	// Splits has a row for each split that the queries name.
 	Splits []Row `json:"splits"`
 	All    Row   `json:"all"`
@@ -54,7 +54,7 @@ func (c *checker) measureQuality() (err error) {
 	}
 	options := envelope.Options{Measure: measure.Default, Scale: c.Scale, Pool: envelope.FixedPool}
 	if options.Scale == nil {
-		if options.Scale, err = envelope.InferScale(qrels); err != nil {
+		if options.Scale, err = rank.InferScale(qrels); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/identify"
-	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
@@ -37,7 +36,7 @@ type Options struct {
 	// Queries, unless nil, are those of the collection's queries that the run must answer.
 	Queries []rank.Query
 	// Scale lists the grades of the judgments. When nil it is inferred.
-	Scale envelope.Scale
+	Scale rank.Scale
 	// PerQuery asks for [Result.PerQuery].
 	PerQuery bool
 	// Progress, unless nil, is told of each long job.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rankspec/rankspec/impl/maxscore"
-	"github.com/rankspec/rankspec/impl/postings"
+	"github.com/rankspec/rankspec/impl/internal/maxscore"
+	"github.com/rankspec/rankspec/impl/internal/postings"
 )
 
 // Explanation is the arithmetic behind one document's score.

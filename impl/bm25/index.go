@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rankspec/rankspec/impl/maxscore"
-	"github.com/rankspec/rankspec/impl/postings"
+	"github.com/rankspec/rankspec/impl/internal/maxscore"
+	"github.com/rankspec/rankspec/impl/internal/postings"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

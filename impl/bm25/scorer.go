@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rankspec/rankspec/impl/maxscore"
-	"github.com/rankspec/rankspec/impl/postings"
+	"github.com/rankspec/rankspec/impl/internal/maxscore"
+	"github.com/rankspec/rankspec/impl/internal/postings"
 )
 
 // scorer applies the formula to a corpus as it stood at one moment. It works out a term's impacts

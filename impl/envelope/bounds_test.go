@@ -16,7 +16,7 @@ import (
 // The contracts in spec/ see a bound only where it decides a result. These tests hold each one to its definition.
 
 // randomDuel draws both rankings from the same documents, of which the first few are judged.
-func randomDuel(t *testing.T, seed uint64, kind measure.Kind, scale Scale, documents, length int) (textbook.Duel, *Comparison) {
+func randomDuel(t *testing.T, seed uint64, kind measure.Kind, scale rank.Scale, documents, length int) (textbook.Duel, *Comparison) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 1))
 	d := textbook.Duel{Measure: measure.Measure{Kind: kind, Cutoff: length}, Scale: scale, Judgments: rank.Judgments{}}
@@ -57,7 +57,7 @@ func numerators(d textbook.Duel, set uint) (a, b, relevant float64) {
 
 func TestPrecisionBoundsMatchTheirDefinitions(t *testing.T) {
 	for seed := range uint64(60) {
-		d, c := randomDuel(t, seed, measure.AP, Scale{0, 1}, 7, 5+int(seed%3))
+		d, c := randomDuel(t, seed, measure.AP, rank.Scale{0, 1}, 7, 5+int(seed%3))
 		u, limit := len(d.Unjudged()), 1+int(seed%7)
 		a0, b0, judged := numerators(d, 0)
 		mostA, leastB := make([]float64, u+1), slices.Repeat([]float64{math.Inf(1)}, u+1)
@@ -118,7 +118,7 @@ func expectHopes(t *testing.T, w *precisionSearch) {
 
 func TestPrecisionSearchPrunesAndKeepsToItsBudget(t *testing.T) {
 	search := func(documents, limit, budget int) (finished bool, nodes, work int) {
-		_, c := randomDuel(t, 4, measure.AP, Scale{0, 1}, documents, documents)
+		_, c := randomDuel(t, 4, measure.AP, rank.Scale{0, 1}, documents, documents)
 		var w precisionSearch
 		// With many relevant documents elsewhere, large completions do best, and there are many of them.
 		c.pools[0].atLeast[1] = 100
@@ -145,7 +145,7 @@ func TestPrecisionSearchPrunesAndKeepsToItsBudget(t *testing.T) {
 
 func TestCandidatesAreCappedByTheForcedWitnesses(t *testing.T) {
 	for seed := range uint64(40) {
-		d, c := randomDuel(t, seed, measure.NDCG, Scale{0, 1, 3}, 8, 5)
+		d, c := randomDuel(t, seed, measure.NDCG, rank.Scale{0, 1, 3}, 8, 5)
 		lowest, highest := c.Witnesses(0)
 		for _, candidate := range c.model.candidates(0, &c.pools[0], c.Mean(), new(scratch)) {
 			apart := 0.0

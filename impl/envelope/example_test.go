@@ -11,7 +11,7 @@ import (
 
 func ExampleCompare() {
 	comparison, err := envelope.Compare(
-		envelope.Options{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 2}, Scale: envelope.Scale{0, 1}},
+		envelope.Options{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 2}, Scale: rank.Scale{0, 1}},
 		[]envelope.Pair{{Query: "q", A: rank.InOrder("x", "y"), B: rank.InOrder("y", "x"), Judgments: rank.Judgments{"x": 1}}},
 	)
 	if err != nil {

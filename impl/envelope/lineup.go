@@ -22,7 +22,7 @@ func (m *model) newLineup(query string, rankings [][]rank.Hit, judgments rank.Ju
 	for _, grade := range judgments {
 		i, ok := slices.BinarySearch(m.Scale, grade)
 		if !ok {
-			return l, m.Scale.checkQuery(query, judgments)
+			return l, m.Scale.CheckQuery(query, judgments)
 		}
 		l.atLeast[m.levels[i]]++
 	}

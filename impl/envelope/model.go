@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/measure"
+	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // Pool says which documents a completion may grade.
@@ -20,7 +21,7 @@ const (
 // Options says what is compared. The zero Pool is [FixedPool].
 type Options struct {
 	Measure measure.Measure
-	Scale   Scale
+	Scale   rank.Scale
 	Pool    Pool
 }
 
@@ -79,7 +80,7 @@ func newModel(options Options) (*model, error) {
 	if err := Supports(options.Measure); err != nil {
 		return nil, err
 	}
-	if err := options.Scale.validate(); err != nil {
+	if err := options.Scale.Validate(); err != nil {
 		return nil, err
 	}
 	m := &model{Options: options, solver: solverFor(options.Measure.Kind), weights: []float64{0}, ideal: []float64{0}}

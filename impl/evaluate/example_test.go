@@ -14,7 +14,7 @@ func ExampleCompare() {
 	var a, b rank.Run
 	a.Set("q1", rank.InOrder("x", "y"))
 	b.Set("q1", rank.InOrder("y", "x"))
-	options := envelope.Options{Measure: measure.Default, Scale: envelope.Scale{0, 1}}
+	options := envelope.Options{Measure: measure.Default, Scale: rank.Scale{0, 1}}
 	paired, err := evaluate.Compare(options, &a, &b, rank.Qrels{"q1": {"x": 1}}, []rank.Query{{ID: "q1"}})
 	if err != nil {
 		log.Fatal(err)

@@ -31,7 +31,7 @@ type Paired struct {
 // unjudged, and a query that a run lacks is an empty ranking.
 func Compare(o envelope.Options, a, b *rank.Run, qrels rank.Qrels, queries []rank.Query) (*Paired, error) {
 	p := &Paired{Options: o, Queries: queries, runs: []*rank.Run{a, b}, qrels: qrels}
-	ids := QueryIDs(queries)
+	ids := rank.QueryIDs(queries)
 	scores, err := scoreOne(o, p.runs, qrels, ids)
 	if err != nil {
 		return nil, err
@@ -95,15 +95,7 @@ type Group struct {
 }
 
 // Splits returns a group for each split that the queries name.
-func (p *Paired) Splits() []Group { return p.groupBy(SplitsOf) }
-
-// SplitsOf returns every split that a query is in.
-func SplitsOf(query rank.Query) []string {
-	if query.Split == "" {
-		return nil
-	}
-	return append([]string{query.Split}, query.AlsoIn...)
-}
+func (p *Paired) Splits() []Group { return p.groupBy(func(q rank.Query) []string { return q.Splits }) }
 
 // Intents returns a group for each intent family that the queries name.
 func (p *Paired) Intents() []Group { return p.GroupBy(func(q rank.Query) string { return q.Intent }) }

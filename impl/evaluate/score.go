@@ -87,15 +87,6 @@ func JudgedQueries(qrels rank.Qrels) []string {
 	return ids
 }
 
-// QueryIDs returns the queries' ids in order.
-func QueryIDs(queries []rank.Query) []string {
-	ids := make([]string, len(queries))
-	for i, query := range queries {
-		ids[i] = query.ID
-	}
-	return ids
-}
-
 // deepest is the last rank that any measure reads, or 0 when one reads them all.
 func (o Options) deepest() int {
 	deepest := 0

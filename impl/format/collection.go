@@ -106,8 +106,8 @@ func readSplits(c *rank.Collection, open opener, files []string, o Options) erro
 		}
 	}
 	for i, query := range c.Queries {
-		if judgedIn := slices.Compact(splits[query.ID]); query.Split == "" && len(judgedIn) > 0 {
-			c.Queries[i].Split, c.Queries[i].AlsoIn = judgedIn[0], append([]string(nil), judgedIn[1:]...)
+		if judgedIn := slices.Compact(splits[query.ID]); query.Splits == nil {
+			c.Queries[i].Splits = judgedIn
 		}
 	}
 	c.Qrels = reader.qrels

@@ -73,7 +73,9 @@ func readQuery(r *row) (rank.Query, error) {
 		case "intent":
 			query.Intent = string(r.cells[column])
 		case "split":
-			query.Split = string(r.cells[column])
+			if len(r.cells[column]) > 0 {
+				query.Splits = []string{string(r.cells[column])}
+			}
 		case "exposes":
 			query.Exposes = string(r.cells[column])
 		}

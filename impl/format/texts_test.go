@@ -58,7 +58,7 @@ func TestFurtherFields(t *testing.T) {
 	}
 	queries, err := format.ReadQueries(file(t, "qid,query,intent,split,exposes\nq,t,i,dev,e\n"), format.Options{})
 	must(t, err)
-	equal(t, queries, []rank.Query{{ID: "q", Text: "t", Intent: "i", Split: "dev", Exposes: "e"}})
+	equal(t, queries, []rank.Query{{ID: "q", Text: "t", Intent: "i", Splits: []string{"dev"}, Exposes: "e"}})
 }
 
 func TestBrokenCorporaAreRefused(t *testing.T) {
@@ -106,8 +106,8 @@ func TestCollection(t *testing.T) {
 	equal(t, got, &rank.Collection{
 		Documents: []rank.Document{{ID: "d", Text: "x"}},
 		Queries: []rank.Query{
-			{ID: "3", Text: "unjudged"}, {ID: "1", Text: "one", Split: "dev"},
-			{ID: "2", Text: "two", Split: "dev", AlsoIn: []string{"test"}}, {ID: "4", Text: "four", Split: "own"},
+			{ID: "3", Text: "unjudged"}, {ID: "1", Text: "one", Splits: []string{"dev"}},
+			{ID: "2", Text: "two", Splits: []string{"dev", "test"}}, {ID: "4", Text: "four", Splits: []string{"own"}},
 		},
 		Qrels: rank.Qrels{"1": {"d": 1}, "2": {"gone": 2, "d": 3}, "4": {"d": 0}},
 	})

@@ -16,7 +16,7 @@ func ExampleGate_Decide() {
 	var candidate, baseline rank.Run
 	candidate.Set("q1", rank.InOrder("x", "y"))
 	baseline.Set("q1", rank.InOrder("y", "x"))
-	options := envelope.Options{Measure: measure.Default, Scale: envelope.Scale{0, 1}}
+	options := envelope.Options{Measure: measure.Default, Scale: rank.Scale{0, 1}}
 	paired, err := evaluate.Compare(options, &candidate, &baseline, rank.Qrels{"q1": {"x": 1}}, []rank.Query{{ID: "q1"}})
 	if err != nil {
 		log.Fatal(err)

@@ -24,20 +24,6 @@ func (d Document) Field(name string) string {
 	return d.Fields[name]
 }
 
-// Query is one information need.
-type Query struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
-	// Intent names the family of queries that ask for the same thing.
-	Intent string `json:"intent,omitempty"`
-	// Split is "dev" or "test" for development and held-out queries; BEIR folders also have "train".
-	Split string `json:"split,omitempty"`
-	// AlsoIn names the further splits of a query that several files of judgments share.
-	AlsoIn []string `json:"-"`
-	// Exposes says what the query exists to show.
-	Exposes string `json:"exposes,omitempty"`
-}
-
 // Collection is a corpus with its queries and their judgments.
 type Collection struct {
 	Documents []Document

@@ -1,5 +1,7 @@
 package rank
 
+import "github.com/rankspec/rankspec/impl/parallel"
+
 // Source is what a run file says beyond its hits.
 type Source struct {
 	// Tag is the run's name in the last column of a TREC file.
@@ -10,9 +12,21 @@ type Source struct {
 	ScoreOnly bool
 	// SelfHits counts the hits whose id is their query's id, whether they were kept or dropped.
 	SelfHits int
+	// Warnings say what whoever made or read the run noticed about it. Reports on the run repeat them.
+	Warnings []string
 	// Stated holds the queries whose rank column gives another order than [Compare] does.
 	Stated map[string]StatedOrder
 }
+
+// Order says what puts a run's hits in order. The zero value means by score, with nobody having said so.
+type Order string
+
+// The orders.
+const (
+	ByScore Order = "score"
+	// ByRank is the rank column, or the order of the file where it has none.
+	ByRank Order = "rank"
+)
 
 // StatedOrder is the order that a rank column gives to one query's hits. Equal ranks keep the order of [Compare].
 type StatedOrder struct {
@@ -43,4 +57,24 @@ func (r *Run) AppendStated(buf []Hit, query string) []Hit {
 		}
 	}
 	return buf
+}
+
+// InStatedOrder returns the run as its file orders it. Where that differs from [Compare], a query's
+// scores are replaced by falling numbers. It is r itself when nothing differs.
+func (r *Run) InStatedOrder() *Run {
+	if len(r.Source.Stated) == 0 {
+		return r
+	}
+	rankings := make([]Ranking, len(r.queries))
+	parallel.ForWith(len(rankings), func(packer *Packer, i int) {
+		query := r.queries[i]
+		rankings[i] = r.rankings[query]
+		if _, differs := r.Source.Stated[query]; differs {
+			rankings[i] = packer.Pack(InOrder(IDs(r.AppendStated(nil, query))...))
+		}
+	})
+	stated := NewRun(r.queries, rankings)
+	stated.Name, stated.Source = r.Name, r.Source
+	stated.Source.Stated = nil
+	return stated
 }

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/bm25"
-	"github.com/rankspec/rankspec/impl/family"
 	"github.com/rankspec/rankspec/impl/fusion"
-	"github.com/rankspec/rankspec/impl/hybrid"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -35,10 +33,10 @@ func (r *Ranker) Index() *bm25.Index {
 
 func (r *Ranker) isHybrid() bool { return len(r.sources) > 1 }
 
-func (r *Ranker) retriever() hybrid.Retriever {
-	retriever := hybrid.Retriever{RRF: fusion.RRF{K: r.config.K}}
+func (r *Ranker) retriever() fusion.Retriever {
+	retriever := fusion.Retriever{RRF: fusion.RRF{K: r.config.K}}
 	for _, s := range r.sources {
-		retriever.Sources = append(retriever.Sources, hybrid.Source{Searcher: s, Depth: s.Depth})
+		retriever.Sources = append(retriever.Sources, fusion.Source{Searcher: s, Depth: s.Depth})
 		retriever.RRF.Weights = append(retriever.RRF.Weights, s.Weight)
 	}
 	return retriever
@@ -65,7 +63,7 @@ func (r *Ranker) finish(query string, k int, hits []rank.Hit) []rank.Hit {
 	if !r.config.Suppress {
 		return hits
 	}
-	return rank.Top(family.Plain(r.mark(r.deepen(query, k, hits))), k)
+	return rank.Top(rank.Unmarked(r.mark(r.deepen(query, k, hits))), k)
 }
 
 // deepen extends a single list's hits at firstDepth until suppression keeps k of them, or the list ends.
@@ -78,11 +76,11 @@ func (r *Ranker) deepen(query string, k int, hits []rank.Hit) []rank.Hit {
 }
 
 // mark applies suppression if it is on.
-func (r *Ranker) mark(hits []rank.Hit) []family.Hit {
+func (r *Ranker) mark(hits []rank.Hit) []rank.MarkedHit {
 	if r.config.Suppress {
-		return family.Suppress(hits, r.relatives.familyOf)
+		return rank.Suppress(hits, r.relatives.familyOf)
 	}
-	return family.Suppress(hits, func(string) string { return "" })
+	return rank.Suppress(hits, func(string) string { return "" })
 }
 
 // Lists returns, for each query, a hybrid's lists before fusion. They stay the same when only K,
@@ -101,7 +99,7 @@ func (r *Ranker) Lists(queries []rank.Query) [][][]rank.Hit {
 func (r *Ranker) Fuse(lists [][]rank.Hit, k int) []rank.Hit {
 	fused := r.retriever().RRF.Fuse(lists)
 	if r.config.Suppress {
-		fused = family.Plain(r.mark(fused))
+		fused = rank.Unmarked(r.mark(fused))
 	}
 	return rank.Top(fused, k)
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/dense"
 	"github.com/rankspec/rankspec/impl/embed"
-	"github.com/rankspec/rankspec/impl/family"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -72,7 +71,7 @@ func (s source) collapse(query string, k int, chunks []rank.Hit) ([]rank.Hit, ma
 		return chunks, nil
 	}
 	for depth := s.firstDepth(k); ; {
-		parents, best := family.Collapse(chunks, s.parentOf)
+		parents, best := rank.Collapse(chunks, s.parentOf)
 		if k == 0 || len(chunks) < depth || len(parents) >= k && parents[k-1].Score > chunks[depth-1].Score {
 			return rank.Top(parents, k), best
 		}

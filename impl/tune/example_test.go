@@ -24,7 +24,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := tuner.Run(collection, plan, envelope.Options{Measure: measure.Default, Scale: envelope.Scale{0, 1}})
+	result, err := tuner.Run(collection, plan, envelope.Options{Measure: measure.Default, Scale: rank.Scale{0, 1}})
 	if err != nil {
 		log.Fatal(err)
 	}

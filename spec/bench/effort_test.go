@@ -82,7 +82,7 @@ func newHiddenLabels(b *testing.B, candidate, baseline *rank.Run, truth rank.Qre
 		}
 	}
 	var err error
-	h.comparison, err = envelope.Compare(envelope.Options{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: effortCutoff}, Scale: envelope.Scale{0, 1, 2, 3}}, h.pairs)
+	h.comparison, err = envelope.Compare(envelope.Options{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: effortCutoff}, Scale: rank.Scale{0, 1, 2, 3}}, h.pairs)
 	must(b, err)
 	return h
 }

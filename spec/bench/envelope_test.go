@@ -16,7 +16,7 @@ import (
 
 // BenchmarkEnvelopeBesideEnumeration times one query with 12 unjudged documents at nDCG@10.
 func BenchmarkEnvelopeBesideEnumeration(b *testing.B) {
-	for _, scale := range []envelope.Scale{{0, 1}, {0, 1, 2}} {
+	for _, scale := range []rank.Scale{{0, 1}, {0, 1, 2}} {
 		d := textbook.Duel{
 			Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 10}, Scale: scale,
 			A:         []string{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"},
@@ -51,7 +51,7 @@ func BenchmarkEnvelopeAPI(b *testing.B) {
 	for _, size := range []struct{ queries, depth int }{{50, 10}, {7000, 10}, {7000, 100}, {700, 1000}, {1, 100_000}} {
 		pairs := sparsePairs(size.queries, size.depth)
 		for _, kind := range []measure.Kind{measure.NDCG, measure.Precision, measure.RR, measure.AP} {
-			options := envelope.Options{Measure: measure.Measure{Kind: kind, Cutoff: size.depth}, Scale: envelope.Scale{0, 1, 2, 3}}
+			options := envelope.Options{Measure: measure.Measure{Kind: kind, Cutoff: size.depth}, Scale: rank.Scale{0, 1, 2, 3}}
 			b.Run(fmt.Sprintf("%s/queries=%d", options.Measure, size.queries), func(b *testing.B) {
 				for b.Loop() {
 					start := time.Now()

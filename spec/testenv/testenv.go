@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 )
 
 // T is the part of testing.TB that GinkgoT also has.
@@ -18,10 +17,18 @@ type T interface {
 }
 
 // Root returns the top of the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// root is found as the test starts, in its package's folder. A source path would not survive -trimpath.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "spec", "testenv")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
 
 // Missing ends a test that cannot run without the named thing.
 func Missing(t T, what string) {

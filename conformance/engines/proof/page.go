@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/protocol"
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type certifyCommand struct {

@@ -15,8 +15,8 @@ import (
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/protocol"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // certifyFiles are the files that certify reads and writes.

@@ -10,7 +10,7 @@ import (
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/identify"
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type certificateView struct {

@@ -10,24 +10,25 @@ import (
 
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/conformance/runcheck"
+	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/settings"
 )
 
 type checkCommand struct {
-	judgments  judgmentFlags
-	embeddings embeddingFlags
-	options    runcheck.Options
-	fixture    string
-	contract   string
-	pairs      []string
-	inputs     []string
-	format     report.Format
+	input         inputFlags
+	grades, split string
+	embeddings    embeddingFlags
+	options       runcheck.Options
+	fixture       string
+	contract      string
+	pairs         []string
+	inputs        []string
+	format        report.Format
 }
 
 func newCheckCommand() *cobra.Command {
@@ -62,10 +63,10 @@ Contracts: ` + strings.Join(contract.Names(), ", ") + `.`,
 	flags.IntVar(&c.options.Depth, "depth", runcheck.DefaultDepth, "hits that a list must have while more documents match")
 	flags.IntVar(&c.options.Decimals, "decimals", 0, "trust only `N` decimals of each score, as when they were cut off or nudged to break ties")
 	flags.StringArrayVar(&c.inputs, "input", nil, "a `RUN` that was fused into this one; once for each, in the order of the weights")
-	flags.StringVar(&c.judgments.split, "split", "", "check only the queries of the split `NAME`, such as test")
-	flags.StringVar(&c.judgments.grades, "grades", "", "every grade that a folder's judgments can give, a `LIST` such as 0,1,2,3")
+	flags.StringVar(&c.split, "split", "", "check only the queries of the split `NAME`, such as test")
+	flags.StringVar(&c.grades, "grades", "", "every grade that a folder's judgments can give, a `LIST` such as 0,1,2,3")
 	flags.BoolVarP(&c.options.PerQuery, "per-query", "q", false, "add each query's result")
-	c.judgments.inputFlags.add(cmd)
+	c.input.add(cmd)
 	c.embeddings.add(cmd)
 	addFormatFlag(cmd, &c.format)
 	return cmd
@@ -75,15 +76,15 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.declare(cmd); err != nil {
 		return err
 	}
-	set, err := c.load(cmd)
+	fixture, err := c.load(cmd)
 	if err != nil {
 		return err
 	}
-	result, err := c.check(cmd, set, args[0])
+	result, err := c.check(cmd, fixture, args[0])
 	if err != nil {
 		return err
 	}
-	view := newCheckResult(result, args[0], set)
+	view := newCheckResult(result, args[0], fixture, c.options)
 	if err := printResult(cmd, c.format, view, view.report); err != nil || result.Pass {
 		return err
 	}
@@ -111,27 +112,24 @@ func (c *checkCommand) declare(cmd *cobra.Command) error {
 	return err
 }
 
-func (c *checkCommand) load(cmd *cobra.Command) (*judgmentSet, error) {
-	fixture, err := loadFixture(c.fixture, c.judgments.options(cmd))
+func (c *checkCommand) load(cmd *cobra.Command) (*fixtures.Fixture, error) {
+	fixture, err := loadFixture(c.fixture, c.input.options(cmd))
 	if err != nil {
 		return nil, err
 	}
-	set := &judgmentSet{fixture: fixture, qrels: fixture.Qrels, queries: slices.Clone(fixture.Queries), stated: fixture.Grades}
-	if err := c.judgments.stateScale(cmd, set); err != nil {
+	if c.options.Scale, err = statedScale(c.grades, fixture.Grades, fixture.Qrels); err != nil {
 		return nil, err
 	}
-	if cmd.Flags().Changed("split") {
-		if err := set.keepSplit(c.judgments.split); err != nil {
-			return nil, err
-		}
+	if c.options.Queries, err = rank.SelectSplit(fixture.Queries, c.split); err != nil {
+		return nil, err
 	}
-	c.options.Queries, c.options.Scale, c.options.Progress = set.queries, set.stated, progressOf(cmd)
-	return set, c.supplyEmbeddings(cmd, set)
+	c.options.Progress = progressOf(cmd)
+	return fixture, c.supplyEmbeddings(cmd, fixture)
 }
 
-func (c *checkCommand) supplyEmbeddings(cmd *cobra.Command, set *judgmentSet) error {
+func (c *checkCommand) supplyEmbeddings(cmd *cobra.Command, fixture *fixtures.Fixture) error {
 	if declared := c.options.Contract; declared != nil && declared.Ranker.HasDense() && c.inputs == nil {
-		return c.embeddings.supply(cmd, &declared.Ranker, set.fixture.Queries, set.queries)
+		return c.embeddings.supply(cmd, &declared.Ranker, fixture.Queries, c.options.Queries)
 	}
 	if len(c.embeddings.inputs()) > 0 || c.embeddings.server.URL != "" {
 		return errors.New("embeddings are used only with --contract dense, or hybrid with a dense list")
@@ -139,36 +137,29 @@ func (c *checkCommand) supplyEmbeddings(cmd *cobra.Command, set *judgmentSet) er
 	return c.embeddings.check(cmd)
 }
 
-func (c *checkCommand) check(cmd *cobra.Command, set *judgmentSet, path string) (*runcheck.Result, error) {
+func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path string) (*runcheck.Result, error) {
 	if err := checkStdinOnce(slices.Concat(c.inputs, c.embeddings.inputs(), []string{path})); err != nil {
 		return nil, err
 	}
 	var err error
 	if c.inputs != nil {
-		if c.options.Inputs, err = c.judgments.readRuns(cmd, c.inputs); err != nil {
+		if c.options.Inputs, err = c.input.readRuns(cmd, c.inputs); err != nil {
 			return nil, err
 		}
 	}
-	reading := c.judgments.options(cmd)
+	reading := c.input.options(cmd)
 	reading.OnDuplicate = func(d *format.DuplicateError) { c.options.Duplicates = append(c.options.Duplicates, d) }
 	run, err := format.ReadRun(path, reading)
 	if err != nil {
 		return nil, err
 	}
-	result, err := runcheck.Check(run, &set.fixture.Collection, c.options)
+	result, err := runcheck.Check(run, &fixture.Collection, c.options)
 	if err == nil {
-		noteRankColumn(cmd, set, run, result.Quality)
+		var scores []evaluate.Scores
+		if result.Quality != nil {
+			scores = append(scores, result.Quality.Paired.A)
+		}
+		noteRankColumn(cmd, c.options.Queries, run, scores)
 	}
 	return result, err
-}
-
-// noteRankColumn says when the rank column tells another story than the scores.
-func noteRankColumn(cmd *cobra.Command, set *judgmentSet, run *rank.Run, quality *runcheck.Quality) {
-	notes, scored := runNotes{set: set, measures: []measure.Measure{measure.Default}}, scoredRun{Run: run}
-	if quality != nil {
-		scored.scores = []evaluate.Scores{quality.Paired.A}
-	}
-	if note := notes.contradicted(scored); note != "" {
-		notef(cmd, "%s %s", run.Name, note)
-	}
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/identify"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type checkResult struct {
@@ -23,7 +23,8 @@ type checkResult struct {
 	Fixture          citedFixture `json:"fixture"`
 	Version          string       `json:"version"`
 
-	set *judgmentSet
+	collection *fixtures.Fixture
+	options    runcheck.Options
 }
 
 type citedFixture struct {
@@ -32,15 +33,15 @@ type citedFixture struct {
 	Digest  string `json:"digest"`
 }
 
-func newCheckResult(result *runcheck.Result, path string, set *judgmentSet) *checkResult {
-	cited := citedFixture{set.fixture.Name, set.fixture.Version, set.fixture.Digest}
-	return &checkResult{Result: result, Run: path, Fixture: cited, Version: version(), set: set}
+func newCheckResult(result *runcheck.Result, path string, fixture *fixtures.Fixture, options runcheck.Options) *checkResult {
+	cited := citedFixture{fixture.Name, fixture.Version, fixture.Digest}
+	return &checkResult{Result: result, Run: path, Fixture: cited, Version: version(), collection: fixture, options: options}
 }
 
 func (r *checkResult) report() *report.Report {
-	fixture := r.set.fixture
+	fixture := r.collection
 	out := &report.Report{Title: fmt.Sprintf("%s on %s (%s, %s)", r.Run, fixture.Name,
-		report.Quantity(len(fixture.Documents), "document"), report.Quantity(len(r.set.queries), "query"))}
+		report.Quantity(len(fixture.Documents), "document"), report.Quantity(len(r.options.Queries), "query"))}
 	out.Add(report.Heading("1. Is it well formed?"))
 	r.addCases(out, runcheck.Form)
 	if r.Contract != nil {
@@ -137,13 +138,13 @@ func (r *checkResult) addQuality(out *report.Report, fixture *fixtures.Fixture) 
 	}
 	for _, row := range rows {
 		table.Rows = append(table.Rows, []string{
-			row.Name, strconv.Itoa(row.Queries), scoreText(row.Mean), shareText(row.Judged), scoreText(row.Reference),
-			differenceText(row.Min), differenceText(row.Max), qualityVerdicts[row.Verdict], qualityVerdicts[row.OpenVerdict],
+			row.Name, strconv.Itoa(row.Queries), report.Score(row.Mean), report.Share(row.Judged), report.Score(row.Reference),
+			report.Difference(row.Min), report.Difference(row.Max), qualityVerdicts[row.Verdict], qualityVerdicts[row.OpenVerdict],
 		})
 	}
 	notes := report.List{
 		"Scores are provisional: they count unjudged documents as irrelevant.",
-		"The gap to the reference BM25 holds however those are judged: " + poolAndScale(q.Pool, q.Grades, r.set.stated != nil) + ".",
+		"The gap to the reference BM25 holds however those are judged: " + poolAndScale(q.Pool, q.Grades, r.options.Scale != nil) + ".",
 		"The open pool also allows for relevant documents that neither run retrieved.",
 	}
 	if fixture.Description != "" {
@@ -158,11 +159,11 @@ func (r *checkResult) addQueries(out *report.Report) {
 	}
 	table := report.Table{Header: []string{"query", "hits", "score", "BM25", "fault"}}
 	var exposed report.List
-	for _, query := range r.set.queries {
+	for _, query := range r.options.Queries {
 		result := r.PerQuery[query.ID]
 		row := []string{query.ID, strconv.Itoa(result.Hits), "", "", ""}
 		if result.Score != nil {
-			row[2], row[3] = scoreText(*result.Score), scoreText(*result.Reference)
+			row[2], row[3] = report.Score(*result.Score), report.Score(*result.Reference)
 		}
 		if result.Fault != nil {
 			row[4] = strings.TrimPrefix(result.Fault.String(), "query "+query.ID+", ")

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/gate"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const shownPicks = 5
@@ -66,12 +67,12 @@ func (g *gateResult) verdict(r *pairResult) report.Case {
 		Details: []string{fmt.Sprintf("Needs A − B %s; on the %s pool it is %s.", g.need(), r.Pool, r.span())},
 	}
 	if len(r.LeftOut) > 0 {
-		c.Details = append(c.Details, fmt.Sprintf("That leaves out %s with no judgments: %s.", report.Quantity(len(r.LeftOut), "query"), someNames(r.LeftOut)),
+		c.Details = append(c.Details, fmt.Sprintf("That leaves out %s with no judgments: %s.", report.Quantity(len(r.LeftOut), "query"), report.Names(r.LeftOut)),
 			"Judge them, count them as unjudged with --queries, or exclude them with --judged-queries-only.")
 	}
 	if g.Undo != nil {
 		c.Details = append(c.Details, fmt.Sprintf("The provisional %s meets that. Relevant documents needed to undo it: %s; --min-flip is %d.",
-			differenceText(r.Provisional), g.Undo.flipText(), g.MinFlip))
+			report.Difference(r.Provisional), g.Undo.flipText(), g.MinFlip))
 	}
 	c.Details = append(c.Details, g.significanceLines()...)
 	if g.Pass && !g.Relaxed && r.OpenPool != nil && g.Prove(r.OpenPool.Envelope) != gate.Passed {
@@ -90,7 +91,7 @@ func (g *gateResult) summary(r *pairResult) string {
 	case g.Proof == gate.Failed:
 		return "fails whatever the unjudged documents are"
 	case g.Outcome == gate.Failed:
-		return "not significant at --alpha " + gradeText(g.Alpha)
+		return "not significant at --alpha " + report.Grade(g.Alpha)
 	case g.Relaxed:
 		return "not proven, but passes under the --min-flip relaxation"
 	case g.Pass:
@@ -100,7 +101,7 @@ func (g *gateResult) summary(r *pairResult) string {
 }
 
 func (g *gateResult) need() string {
-	threshold := gradeText(g.Threshold())
+	threshold := report.Grade(g.Threshold())
 	if g.Require == gate.NotWorse {
 		return "≥ " + threshold
 	}
@@ -116,14 +117,14 @@ func (g *gateResult) significanceLines() []string {
 		return []string{"--alpha needs the provisional difference above that threshold, and it is not."}
 	}
 	lines := []string{fmt.Sprintf("Against that threshold the t-test gives p %s and the randomisation test p %s; --alpha is %g.",
-		pValueText(s.TTest), pValueText(s.Randomisation), g.Alpha)}
+		report.PValue(s.TTest), report.PValue(s.Randomisation), g.Alpha)}
 	if g.Alpha < g.Test.Floor() {
 		lines = append(lines, fmt.Sprintf("%d trials cannot give so small a p: raise --trials.", g.Test.Trials))
 	}
 	return lines
 }
 
-func (g *gateResult) addPicks(out *report.Report, scale envelope.Scale) {
+func (g *gateResult) addPicks(out *report.Report, scale rank.Scale) {
 	if len(g.Picks) > 0 {
 		out.Add(report.Heading("Judge these first"), pickTable(g.Picks, scale))
 		out.Addf("For a judging sheet, to pass back with --judgments once it is filled in:")

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/significance"
 )
 
@@ -51,7 +52,7 @@ func (f *compareFlags) rankAll(cmd *cobra.Command, c *contest) error {
 	options := evaluate.LeaderboardOptions{
 		Options: c.options, Test: f.gate.Test, NeighbourFlips: !everyPair, Advance: startProgress(cmd, "comparing", pairs),
 	}
-	board, err := evaluate.NewLeaderboard(options, c.runs, c.set.qrels, evaluate.QueryIDs(c.set.queries))
+	board, err := evaluate.NewLeaderboard(options, c.runs, c.set.qrels, rank.QueryIDs(c.set.queries))
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (r *leaderboardResult) report() *report.Report {
 	for i, run := range r.Runs {
 		beats := r.board.Standings[i].Beats
 		table.Rows = append(table.Rows, []string{
-			strconv.Itoa(run.Place), run.Run, scoreText(run.Mean), shareText(run.Judged), strconv.Itoa(len(beats)), placesText(beats, everyPair),
+			strconv.Itoa(run.Place), run.Run, report.Score(run.Mean), report.Share(run.Judged), strconv.Itoa(len(beats)), placesText(beats, everyPair),
 		})
 	}
 	out.Add(r.paragraph(), table, r.tally())
@@ -121,7 +122,7 @@ func (r *leaderboardResult) pairTable() report.Table {
 	}
 	for _, pair := range r.Pairs {
 		row := slices.Concat([]string{pair.A, pair.B}, pair.cells(),
-			[]string{pair.flipText(), pValueText(pair.TTest.Holm), pValueText(pair.Randomisation.Holm), string(pair.OpenVerdict)})
+			[]string{pair.flipText(), report.PValue(pair.TTest.Holm), report.PValue(pair.Randomisation.Holm), string(pair.OpenVerdict)})
 		table.Rows = append(table.Rows, row[:len(table.Header)])
 	}
 	return table

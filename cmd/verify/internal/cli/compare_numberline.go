@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // The number line's ends are lineSpan cells apart, with lineMargin cells on each side for labels.
@@ -36,18 +36,18 @@ func numberLine(e envelope.Envelope, threshold float64) report.Code {
 	copy(above[zero-len("B better "):], "B better 0 A better")
 	copy(line[left:right], row("="))
 	line[zero], below[zero+offset(e.Provisional)] = '|', '^'
-	legend := "^ provisional " + differenceText(e.Provisional)
+	legend := "^ provisional " + report.Difference(e.Provisional)
 	if threshold != 0 {
 		line[zero+offset(threshold)] = '!'
-		legend += "   ! threshold " + differenceText(threshold)
+		legend += "   ! threshold " + report.Difference(threshold)
 	}
 	if line[left], line[right] = '[', ']'; left == right {
 		line[left] = '*'
 	}
 	if envelope.Exceeds(e.Max, e.Min) {
-		lowest := differenceText(e.Min)
+		lowest := report.Difference(e.Min)
 		copy(below[max(0, left-1-len(lowest)):], lowest)
-		copy(below[right+2:], differenceText(e.Max))
+		copy(below[right+2:], report.Difference(e.Max))
 	}
 	return report.Code{string(above), string(line), string(below), legend}
 }

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const shownFlipDocs = 10
@@ -44,13 +44,13 @@ func (r *pairResult) addRuns(out *report.Report) {
 	table := report.Table{Header: []string{"", "run", r.Measure, "judged"}}
 	var gaps report.List
 	for i, run := range []contestant{r.A, r.B} {
-		table.Rows = append(table.Rows, []string{roles[i], run.Run, scoreText(run.Mean), shareText(run.Judged)})
+		table.Rows = append(table.Rows, []string{roles[i], run.Run, report.Score(run.Mean), report.Share(run.Judged)})
 		if len(run.Missing) > 0 {
-			gaps = append(gaps, fmt.Sprintf("%s lacks %s, scored as 0: %s", run.Run, report.Quantity(len(run.Missing), "query"), someNames(run.Missing)))
+			gaps = append(gaps, fmt.Sprintf("%s lacks %s, scored as 0: %s", run.Run, report.Quantity(len(run.Missing), "query"), report.Names(run.Missing)))
 		}
 	}
 	if len(r.LeftOut) > 0 {
-		gaps = append(gaps, fmt.Sprintf("Left out %s with no judgments: %s", report.Quantity(len(r.LeftOut), "query"), someNames(r.LeftOut)))
+		gaps = append(gaps, fmt.Sprintf("Left out %s with no judgments: %s", report.Quantity(len(r.LeftOut), "query"), report.Names(r.LeftOut)))
 	}
 	if out.Add(table); gaps != nil {
 		out.Add(gaps)
@@ -87,9 +87,9 @@ func (r *pairResult) whatever() string {
 
 func (p provenRange) span() string {
 	if !envelope.Exceeds(p.Max, p.Min) {
-		return differenceText(p.Min)
+		return report.Difference(p.Min)
 	}
-	return "from " + differenceText(p.Min) + " to " + differenceText(p.Max)
+	return "from " + report.Difference(p.Min) + " to " + report.Difference(p.Max)
 }
 
 func (r *pairResult) lead() string {
@@ -100,7 +100,7 @@ func (r *pairResult) lead() string {
 	if r.Provisional < 0 {
 		leader = "B"
 	}
-	lead := fmt.Sprintf("%s leads by %s; ", leader, differenceText(math.Abs(r.Provisional))[1:])
+	lead := fmt.Sprintf("%s leads by %s; ", leader, report.Difference(math.Abs(r.Provisional))[1:])
 	pool := report.Quantity(r.Unjudged, "unjudged document")
 	if r.Pool == envelope.OpenPool {
 		pool = "the unjudged documents, retrieved or not,"
@@ -136,7 +136,7 @@ func (r *pairResult) addFlipDocs(out *report.Report) {
 	}
 	table := report.Table{Header: []string{"query", "document", "grade"}}
 	for _, label := range docs {
-		table.Rows = append(table.Rows, []string{label.Query, label.Doc, gradeText(label.Grade)})
+		table.Rows = append(table.Rows, []string{label.Query, label.Doc, report.Grade(label.Grade)})
 	}
 	if out.Add(report.Heading("Judgments that would erase the lead"), table); len(docs) < len(r.FlipDocs) {
 		out.Addf("And %d more, which -q lists.", len(r.FlipDocs)-len(docs))
@@ -148,8 +148,8 @@ func (t pairTests) list() report.List {
 		return report.List{"One query allows no test."}
 	}
 	return report.List{
-		fmt.Sprintf("Paired t-test: p %s. Randomisation test: p %s (seed %d). Both are on the provisional scores.", pValueText(t.TTest), pValueText(t.Randomisation), t.Seed),
-		fmt.Sprintf("%s confidence interval: %s to %s.", shareText(t.Interval.Confidence), differenceText(t.Interval.Low), differenceText(t.Interval.High)),
+		fmt.Sprintf("Paired t-test: p %s. Randomisation test: p %s (seed %d). Both are on the provisional scores.", report.PValue(t.TTest), report.PValue(t.Randomisation), t.Seed),
+		fmt.Sprintf("%s confidence interval: %s to %s.", report.Share(t.Interval.Confidence), report.Difference(t.Interval.Low), report.Difference(t.Interval.High)),
 	}
 }
 
@@ -160,7 +160,7 @@ func (p provenRange) cells() []string {
 	if !p.Exact {
 		verdict += " (range not exact)"
 	}
-	return []string{differenceText(p.Provisional), differenceText(p.Min), differenceText(p.Max), verdict}
+	return []string{report.Difference(p.Provisional), report.Difference(p.Min), report.Difference(p.Max), verdict}
 }
 
 func addGroups(out *report.Report, heading, noun string, groups []groupResult) {
@@ -169,7 +169,7 @@ func addGroups(out *report.Report, heading, noun string, groups []groupResult) {
 	}
 	table := report.Table{Header: slices.Concat([]string{noun, "queries", "A", "B"}, rangeHeader)}
 	for _, g := range groups {
-		table.Rows = append(table.Rows, append([]string{g.Name, strconv.Itoa(g.Queries), scoreText(g.A), scoreText(g.B)}, g.cells()...))
+		table.Rows = append(table.Rows, append([]string{g.Name, strconv.Itoa(g.Queries), report.Score(g.A), report.Score(g.B)}, g.cells()...))
 	}
 	out.Add(report.Heading(heading), table)
 }
@@ -184,7 +184,7 @@ func (r *pairResult) addRegressions(out *report.Report) {
 		table.Header = append(table.Header, "text")
 	}
 	for _, g := range r.Regressions {
-		row := append([]string{g.Name, scoreText(g.A), scoreText(g.B)}, g.cells()...)
+		row := append([]string{g.Name, report.Score(g.A), report.Score(g.B)}, g.cells()...)
 		if withText {
 			row = append(row, r.queries[slices.IndexFunc(r.queries, func(query rank.Query) bool { return query.ID == g.Name })].Text)
 		}
@@ -201,7 +201,7 @@ func (r *pairResult) addWitnesses(out *report.Report) {
 	for _, query := range r.queries {
 		q := r.PerQuery[query.ID]
 		table.Rows = append(table.Rows, slices.Concat(
-			[]string{query.ID, scoreText(q.A), scoreText(q.B)}, q.cells(), []string{witnessText(q.MinWitness), witnessText(q.MaxWitness)}))
+			[]string{query.ID, report.Score(q.A), report.Score(q.B)}, q.cells(), []string{witnessText(q.MinWitness), witnessText(q.MaxWitness)}))
 	}
 	out.Add(report.Heading("Per query"), table)
 	out.Addf("A witness is a grading that reaches that end. The unjudged documents that it does not name get 0.")
@@ -211,7 +211,7 @@ func witnessText(witness rank.Judgments) string {
 	var labels []string
 	for doc, grade := range witness {
 		if grade > 0 {
-			labels = append(labels, doc+"="+gradeText(grade))
+			labels = append(labels, doc+"="+report.Grade(grade))
 		}
 	}
 	if labels == nil {

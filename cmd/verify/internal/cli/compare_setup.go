@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // contestFlags are the flags that compare and next share.
@@ -71,7 +71,7 @@ func (f *contestFlags) enter(cmd *cobra.Command, c *contest, paths []string) (er
 	case !c.set.listed:
 		c.strays = strays
 	case len(strays) > 0 && !cmd.Flags().Changed("split"):
-		notef(cmd, "left out %s of the runs, neither listed nor judged: %s", report.Quantity(len(strays), "query"), someNames(strays))
+		notef(cmd, "left out %s of the runs, neither listed nor judged: %s", report.Quantity(len(strays), "query"), report.Names(strays))
 	}
 	return nil
 }
@@ -100,12 +100,12 @@ func (c *contest) note(cmd *cobra.Command, runs []*rank.Run, scores ...evaluate.
 
 // contestTerms are what a verdict holds for. Every report of one states them.
 type contestTerms struct {
-	Measure      string         `json:"measure"`
-	Queries      int            `json:"queries"`
-	Pool         envelope.Pool  `json:"pool"`
-	Grades       envelope.Scale `json:"grades"`
-	GradesStated bool           `json:"grades_stated"`
-	Excluded     int            `json:"excluded_queries,omitzero"`
+	Measure      string        `json:"measure"`
+	Queries      int           `json:"queries"`
+	Pool         envelope.Pool `json:"pool"`
+	Grades       rank.Scale    `json:"grades"`
+	GradesStated bool          `json:"grades_stated"`
+	Excluded     int           `json:"excluded_queries,omitzero"`
 }
 
 func (c *contest) terms() contestTerms {
@@ -120,7 +120,7 @@ func (t contestTerms) paragraph() report.Paragraph {
 	return report.Paragraph(fmt.Sprintf("%s over %s; %s.", t.Measure, queries, poolAndScale(t.Pool, t.Grades, t.GradesStated)))
 }
 
-func poolAndScale(pool envelope.Pool, scale envelope.Scale, stated bool) string {
+func poolAndScale(pool envelope.Pool, scale rank.Scale, stated bool) string {
 	text := fmt.Sprintf("%s pool, grades %s", pool, scale)
 	if !stated {
 		text += " (inferred; --grades states them)"

@@ -10,8 +10,8 @@ import (
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/mutants"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/conformance/runcheck"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 func newContractsCommand() *cobra.Command {

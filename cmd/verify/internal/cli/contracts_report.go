@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/conformance/agree"
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 func (l lawList) report() *report.Report {

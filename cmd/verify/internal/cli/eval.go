@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const trecFormat report.Format = "trec"
@@ -84,7 +84,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	e := &evaluation{evalFlags: f, set: set, measures: measures, queries: evaluate.QueryIDs(set.queries)}
+	e := &evaluation{evalFlags: f, set: set, measures: measures, queries: rank.QueryIDs(set.queries)}
 	if err := e.score(runs); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ type evaluation struct {
 	runs     []scoredRun
 	// With --bounds, ranges[r][m] has run r's envelope for each query, or nil if measure m has none.
 	ranges [][][]envelope.Envelope
-	scale  envelope.Scale
+	scale  rank.Scale
 }
 
 func (e *evaluation) score(runs []*rank.Run) error {

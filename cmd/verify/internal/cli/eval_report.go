@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // nothingRequired stands in JUnit for a command that checks nothing.
 var nothingRequired = report.Case{Status: report.Skip, Name: "gate", Summary: "nothing was required"}
 
 type evalResult struct {
-	Queries    int            `json:"queries"`
-	Depth      int            `json:"depth,omitzero"`
-	JudgedOnly bool           `json:"judged_only,omitzero"`
-	Grades     envelope.Scale `json:"grades,omitzero"`
-	Pool       envelope.Pool  `json:"pool,omitzero"`
-	Runs       []evalRun      `json:"runs"`
+	Queries    int           `json:"queries"`
+	Depth      int           `json:"depth,omitzero"`
+	JudgedOnly bool          `json:"judged_only,omitzero"`
+	Grades     rank.Scale    `json:"grades,omitzero"`
+	Pool       envelope.Pool `json:"pool,omitzero"`
+	Runs       []evalRun     `json:"runs"`
 }
 
 // evalRun's maps are keyed by measure, or by query and then measure.
@@ -95,12 +96,12 @@ func (e *evaluation) header(labels ...string) []string {
 }
 
 func appendScore(row []string, score, judged float64, ranges []envelope.Envelope) []string {
-	row = append(row, scoreText(score), shareText(judged))
+	row = append(row, report.Score(score), report.Share(judged))
 	if ranges == nil {
 		return row
 	}
 	bounds := envelope.Mean(ranges)
-	return append(row, scoreText(bounds.Min), scoreText(bounds.Max))
+	return append(row, report.Score(bounds.Min), report.Score(bounds.Max))
 }
 
 func (e *evaluation) explain(out *report.Report) {
@@ -175,11 +176,11 @@ func (e *evaluation) writeTREC(w io.Writer) error {
 		}
 		for _, q := range order {
 			for m, name := range names {
-				writeLine(name, e.queries[q], scoreText(run.scores[m].PerQuery[q]))
+				writeLine(name, e.queries[q], report.Score(run.scores[m].PerQuery[q]))
 			}
 		}
 		for m, name := range names {
-			writeLine(name, "all", scoreText(run.scores[m].Mean))
+			writeLine(name, "all", report.Score(run.scores[m].Mean))
 		}
 	}
 	_, err := io.WriteString(w, out.String())

@@ -7,9 +7,9 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/fixtures"
-	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type exportResult struct {
@@ -40,7 +40,7 @@ func describeExport(f *fixtures.Fixture, dir string, files fixtures.Files) expor
 
 func compareCommandOf(c fixtures.Case, dir string) string {
 	return shellescape.QuoteCommand([]string{
-		"verify", "compare", dir, dir + "/a.run", dir + "/b.run", "-m", c.Measure.String(), "--grades", envelope.Scale(c.Grades).String(),
+		"verify", "compare", dir, dir + "/a.run", dir + "/b.run", "-m", c.Measure.String(), "--grades", rank.Scale(c.Grades).String(),
 	})
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/fixtures"
-	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const qrelsHelp = `QRELS is a judgments file, a workbench store, a built-in fixture's name or a folder in BEIR
@@ -48,7 +48,7 @@ type judgmentSet struct {
 	// listed says that --queries, a fixture or a store gave a list of queries.
 	listed bool
 	// stated is the scale of --grades, a fixture or a store, and nil when none states one.
-	stated envelope.Scale
+	stated rank.Scale
 	// fixture is the collection among the sources, if there is one.
 	fixture *fixtures.Fixture
 	// paths are all the files and folders that were read.
@@ -78,7 +78,7 @@ func (f *judgmentFlags) load(cmd *cobra.Command, sources ...string) (*judgmentSe
 	if err := set.addFiles(files, options); err != nil {
 		return nil, err
 	}
-	if err := f.stateScale(cmd, set); err != nil {
+	if set.stated, err = statedScale(f.grades, set.stated, set.qrels); err != nil {
 		return nil, err
 	}
 	return set, f.chooseQueries(cmd, set, listed)
@@ -93,9 +93,9 @@ func (s *judgmentSet) addCollections(sources []string, options format.Options) (
 			if s.fixture, err = fixtures.Load(source, options); err == nil {
 				err = s.addCollection(source, s.fixture.Qrels, s.fixture.Queries, s.fixture.Grades)
 			}
-		case ledger.Is(source):
-			var book *ledger.Book
-			if book, err = ledger.Read(source); err == nil {
+		case store.Is(source):
+			var book *store.Book
+			if book, err = store.Read(source); err == nil {
 				err = s.addCollection(source, book.Qrels(), book.Queries, book.Scale)
 			}
 		default:
@@ -108,7 +108,7 @@ func (s *judgmentSet) addCollections(sources []string, options format.Options) (
 	return files, nil
 }
 
-func (s *judgmentSet) addCollection(source string, qrels rank.Qrels, queries []rank.Query, scale envelope.Scale) error {
+func (s *judgmentSet) addCollection(source string, qrels rank.Qrels, queries []rank.Query, scale rank.Scale) error {
 	if scale != nil {
 		if s.stated != nil && !slices.Equal(s.stated, scale) {
 			return fmt.Errorf("%s is graded %s, but an earlier source %s\nUse judgments on one scale", source, scale, s.stated)
@@ -127,7 +127,7 @@ func (s *judgmentSet) addFiles(files []string, options format.Options) error {
 	if err != nil {
 		return err
 	}
-	return s.merge(someNames(files), qrels)
+	return s.merge(report.Names(files), qrels)
 }
 
 func (s *judgmentSet) merge(source string, qrels rank.Qrels) error {
@@ -153,33 +153,33 @@ func (s *judgmentSet) merge(source string, qrels rank.Qrels) error {
 	return nil
 }
 
-// stateScale applies --grades, and holds the judgments to whichever scale is stated.
-func (f *judgmentFlags) stateScale(cmd *cobra.Command, set *judgmentSet) error {
-	if cmd.Flags().Changed("grades") {
-		scale, err := envelope.ParseScale(f.grades)
+// statedScale applies --grades, and holds the judgments to whichever scale is stated.
+func statedScale(grades string, own rank.Scale, qrels rank.Qrels) (rank.Scale, error) {
+	if grades != "" {
+		scale, err := rank.ParseScale(grades)
 		if err != nil {
-			return fmt.Errorf("--grades: %w", err)
+			return nil, fmt.Errorf("--grades: %w", err)
 		}
-		if slices.ContainsFunc(set.stated, func(grade float64) bool { return !slices.Contains(scale, grade) }) {
-			return fmt.Errorf("--grades %s omits part of the judgments' own scale, %s, and would prove too much\nLeave --grades out", scale, set.stated)
+		if slices.ContainsFunc(own, func(grade float64) bool { return !slices.Contains(scale, grade) }) {
+			return nil, fmt.Errorf("--grades %s omits part of the judgments' own scale, %s, and would prove too much\nLeave --grades out", scale, own)
 		}
-		set.stated = scale
+		own = scale
 	}
-	if set.stated == nil {
-		return nil
+	if own == nil {
+		return nil, nil
 	}
-	return set.stated.Check(set.qrels)
+	return own, own.Check(qrels)
 }
 
 // scale returns the stated scale, or else infers one.
-func (s *judgmentSet) scale() (envelope.Scale, error) {
+func (s *judgmentSet) scale() (rank.Scale, error) {
 	if s.stated != nil {
 		return s.stated, nil
 	}
 	if !slices.ContainsFunc(s.queries, s.isJudged) {
 		return nil, errors.New("there are no judgments to infer the grade scale from\nState it, as in --grades 0,1,2,3")
 	}
-	return envelope.InferScale(s.qrels)
+	return rank.InferScale(s.qrels)
 }
 
 func (s *judgmentSet) isJudged(query rank.Query) bool { return len(s.qrels[query.ID]) > 0 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // notedRuns is how many runs get a note of one kind before the rest are only counted.
@@ -45,7 +45,7 @@ func (n runNotes) print(cmd *cobra.Command, runs ...scoredRun) {
 			}
 		}
 		if others != nil {
-			notef(cmd, "the same goes for %s: %s", report.Quantity(len(others), "more run"), someNames(others))
+			notef(cmd, "the same goes for %s: %s", report.Quantity(len(others), "more run"), report.Names(others))
 		}
 	}
 }
@@ -55,15 +55,15 @@ func (n runNotes) missing(run scoredRun) string {
 	if len(missing) == 0 {
 		return ""
 	}
-	note := fmt.Sprintf("lacks %s, scored as 0: %s", report.Quantity(len(missing), "query"), someNames(missing))
-	if splits := n.set.splits(); len(splits) > 1 {
+	note := fmt.Sprintf("lacks %s, scored as 0: %s", report.Quantity(len(missing), "query"), report.Names(missing))
+	if splits := rank.Splits(n.set.queries); len(splits) > 1 {
 		note += "\n--split keeps one of " + strings.Join(splits, ", ") + "."
 	}
 	return note
 }
 
 func (s *judgmentSet) missingFrom(run *rank.Run) []string {
-	return slices.DeleteFunc(evaluate.QueryIDs(s.queries), run.Has)
+	return slices.DeleteFunc(rank.QueryIDs(s.queries), run.Has)
 }
 
 func (n runNotes) neverJudged(run scoredRun) string {
@@ -80,7 +80,7 @@ func (n runNotes) contradicted(run scoredRun) string {
 	}
 	note := fmt.Sprintf("has ranks that contradict its scores in %s; the scores decide", report.Quantity(count, "query"))
 	for i, s := range run.scores {
-		if scoreText(s.ByRank) != scoreText(s.Mean) {
+		if report.Score(s.ByRank) != report.Score(s.Mean) {
 			note += fmt.Sprintf("\n%s is %.4f by score, %.4f by rank", n.measures[i], s.Mean, s.ByRank)
 		}
 	}
@@ -100,11 +100,11 @@ func (n runNotes) contradictions(run scoredRun) int {
 func (n runNotes) tied(run scoredRun) string {
 	note := ""
 	for i, s := range run.scores {
-		if scoreText(s.WorstTies) == scoreText(s.BestTies) {
+		if report.Score(s.WorstTies) == report.Score(s.BestTies) {
 			continue
 		}
 		note += fmt.Sprintf("\n%s is %.4f; other orders give %.4f to %.4f", n.measures[i], s.Mean, min(s.WorstTies, s.BestTies), max(s.WorstTies, s.BestTies))
-		if scoreText(s.ByRank) != scoreText(s.Mean) && n.contradictions(run) == 0 {
+		if report.Score(s.ByRank) != report.Score(s.Mean) && n.contradictions(run) == 0 {
 			note += fmt.Sprintf(", its rank column %.4f", s.ByRank)
 		}
 	}
@@ -127,6 +127,14 @@ func (n runNotes) selfHits(run scoredRun) string {
 
 func noteLeftOut(cmd *cobra.Command, ids []string) {
 	if len(ids) > 0 {
-		notef(cmd, "left out %s with no judgments: %s", report.Quantity(len(ids), "query"), someNames(ids))
+		notef(cmd, "left out %s with no judgments: %s", report.Quantity(len(ids), "query"), report.Names(ids))
+	}
+}
+
+// noteRankColumn says when the rank column tells another story than the scores.
+func noteRankColumn(cmd *cobra.Command, queries []rank.Query, run *rank.Run, scores []evaluate.Scores) {
+	notes := runNotes{set: &judgmentSet{queries: queries}, measures: []measure.Measure{measure.Default}}
+	if note := notes.contradicted(scoredRun{run, scores}); note != "" {
+		notef(cmd, "%s %s", run.Name, note)
 	}
 }

@@ -2,16 +2,14 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // list adds a stated list of queries.
@@ -43,41 +41,19 @@ func (f *judgmentFlags) chooseQueries(cmd *cobra.Command, set *judgmentSet, list
 		set.queries = slices.DeleteFunc(set.queries, func(query rank.Query) bool { return !wanted[query.ID] })
 	}
 	if cmd.Flags().Changed("split") {
-		return set.keepSplit(f.split)
+		var err error
+		set.queries, err = rank.SelectSplit(set.queries, f.split)
+		return err
 	}
 	if !f.listedOnly {
 		known := querySet(set.queries)
 		unlisted := slices.DeleteFunc(evaluate.JudgedQueries(set.qrels), func(id string) bool { return known[id] })
 		if set.count(unlisted); set.listed && len(unlisted) > 0 {
 			notef(cmd, "the list of queries lacks %s, counted all the same: %s\n--listed-queries-only keeps to --queries.",
-				report.Quantity(len(unlisted), "judged query"), someNames(unlisted))
+				report.Quantity(len(unlisted), "judged query"), report.Names(unlisted))
 		}
 	}
 	return nil
-}
-
-func (s *judgmentSet) keepSplit(name string) error {
-	splits := s.splits()
-	if len(splits) == 0 {
-		return fmt.Errorf("--split %s: the queries have no splits\nThey come from a fixture, a store, or a \"split\" field in --queries", name)
-	}
-	if !slices.Contains(splits, name) {
-		return fmt.Errorf("--split %s: use one of %s", name, strings.Join(splits, ", "))
-	}
-	s.queries = slices.DeleteFunc(s.queries, func(query rank.Query) bool { return !slices.Contains(evaluate.SplitsOf(query), name) })
-	return nil
-}
-
-func (s *judgmentSet) splits() []string {
-	var names []string
-	for _, query := range s.queries {
-		for _, name := range evaluate.SplitsOf(query) {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }
 
 // strays returns the runs' queries that are neither listed nor judged.

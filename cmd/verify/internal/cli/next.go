@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type nextFlags struct {
@@ -63,7 +63,7 @@ func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
 	// These queries keep a gate undecided, so their documents must come up for judging.
 	if c.set.count(c.strays); len(c.strays) > 0 {
 		notef(cmd, "counted %s with no judgments as wholly unjudged: %s\n--judged-queries-only leaves them out.",
-			report.Quantity(len(c.strays), "query"), someNames(c.strays))
+			report.Quantity(len(c.strays), "query"), report.Names(c.strays))
 	}
 	return f.pick(cmd, c, inputs)
 }

@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 type nextResult struct {
@@ -35,19 +36,19 @@ func (r *nextResult) report() *report.Report {
 }
 
 // pickTable gives the width that each answer would leave, were that document judged first.
-func pickTable(picks []envelope.Pick, scale envelope.Scale) report.Table {
+func pickTable(picks []envelope.Pick, scale rank.Scale) report.Table {
 	const shownGrades = 11
 	if len(scale) > shownGrades {
 		scale = nil
 	}
 	table := report.Table{Header: []string{"query", "document", "width at worst"}}
 	for _, grade := range scale {
-		table.Header = append(table.Header, "if "+gradeText(grade))
+		table.Header = append(table.Header, "if "+report.Grade(grade))
 	}
 	for _, pick := range picks {
-		row := []string{pick.Query, pick.Doc, scoreText(pick.WorstCaseWidth)}
+		row := []string{pick.Query, pick.Doc, report.Score(pick.WorstCaseWidth)}
 		for _, width := range pick.Widths[:len(scale)] {
-			row = append(row, scoreText(width))
+			row = append(row, report.Score(width))
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
@@ -86,22 +87,7 @@ func (f *collectionFlags) chooseQueries(cmd *cobra.Command, queries []rank.Query
 	if len(queries) == 0 {
 		return nil, errors.New("there are no queries to ask\nGive a QUERY, or a file of them with --queries")
 	}
-	if f.split == "" {
-		return queries, nil
-	}
-	var chosen []rank.Query
-	var splits []string
-	for _, query := range queries {
-		if query.Split == f.split {
-			chosen = append(chosen, query)
-		} else if query.Split != "" && !slices.Contains(splits, query.Split) {
-			splits = append(splits, query.Split)
-		}
-	}
-	if chosen == nil {
-		return nil, fmt.Errorf("no query is in the split %q; the splits are %v", f.split, splits)
-	}
-	return chosen, nil
+	return rank.SelectSplit(queries, f.split)
 }
 
 func noteUnanswered(cmd *cobra.Command, run *rank.Run, queries []rank.Query) {
@@ -112,7 +98,7 @@ func noteUnanswered(cmd *cobra.Command, run *rank.Run, queries []rank.Query) {
 		}
 	}
 	if len(ids) > 0 {
-		notef(cmd, "the run lacks the queries that match no document (%d of %d): %s", len(ids), len(queries), someNames(ids))
+		notef(cmd, "the run lacks the queries that match no document (%d of %d): %s", len(ids), len(queries), report.Names(ids))
 	}
 }
 

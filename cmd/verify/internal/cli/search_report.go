@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
@@ -68,7 +68,7 @@ func suppressionMark(hit retrieve.Hit) string {
 	case hit.SuppressedBy != "":
 		return fmt.Sprintf(" [suppressed by %s]", hit.SuppressedBy)
 	case len(hit.Duplicates) > 0:
-		return fmt.Sprintf(" [suppresses %s]", someNames(hit.Duplicates))
+		return fmt.Sprintf(" [suppresses %s]", report.Names(hit.Duplicates))
 	}
 	return ""
 }

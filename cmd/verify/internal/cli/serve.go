@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const (

@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const (
@@ -79,14 +79,14 @@ func (f *serveInputs) load(cmd *cobra.Command, runs []string) (workbench.Config,
 		f.fixture = defaultServeFixture
 	}
 	c.Name = "your runs"
-	store := storeSuffix
+	path := storeSuffix
 	if source := cmp.Or(f.fixture, f.envelopeCase); source != "" {
 		c.Name = filepath.Base(absolute(source))
-		store = c.Name + "." + storeSuffix
+		path = c.Name + "." + storeSuffix
 	} else if f.corpus != "" {
 		c.Name = filepath.Base(f.corpus)
 	}
-	c.Store = absolute(cmp.Or(f.store, store))
+	c.Store = absolute(cmp.Or(f.store, path))
 	if f.envelopeCase != "" {
 		return c, f.loadCase(cmd, &c, runs)
 	}
@@ -144,19 +144,19 @@ func (f *serveInputs) loadFiles(cmd *cobra.Command, c *workbench.Config, paths [
 	if given := slices.Concat(sources, f.judgments.further); len(given) > 0 {
 		counted := querySet(set.queries)
 		maps.DeleteFunc(set.qrels, func(query string, _ rank.Judgments) bool { return !counted[query] })
-		c.Collection.Qrels, c.QrelsSource = set.qrels, someNames(given)
+		c.Collection.Qrels, c.QrelsSource = set.qrels, report.Names(given)
 	}
 	c.SearchFlags, c.RunFlags, c.DropSelfHits = f.searchFlags(), f.columnFlags(), f.judgments.dropSelfHits
 	return f.loadDocuments(cmd, c, set)
 }
 
 // settleTerms takes from an existing store the scale and the query set that nothing else states.
-func (f *serveInputs) settleTerms(set *judgmentSet, store string) error {
+func (f *serveInputs) settleTerms(set *judgmentSet, path string) error {
 	if f.judgedQueriesOnly {
 		set.queries = slices.DeleteFunc(set.queries, func(query rank.Query) bool { return !set.isJudged(query) })
 	}
-	if (set.stated == nil || !set.listed) && ledger.Is(store) {
-		book, err := ledger.Read(store)
+	if (set.stated == nil || !set.listed) && store.Is(path) {
+		book, err := store.Read(path)
 		if err != nil {
 			return err
 		}
@@ -184,12 +184,12 @@ func (f *serveInputs) loadRuns(cmd *cobra.Command, c *workbench.Config, set *jud
 	}
 	if set.count(entered.strays); len(entered.strays) > 0 && len(set.qrels) > 0 {
 		notef(cmd, "the store counts %s of the runs with no judgments yet: %s\n--judged-queries-only makes a new store without them.",
-			report.Quantity(len(entered.strays), "query"), someNames(entered.strays))
+			report.Quantity(len(entered.strays), "query"), report.Names(entered.strays))
 	}
 	for i, run := range entered.runs {
 		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(paths[i])})
 	}
-	scores, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{c.Start.Measure}}, entered.runs, set.qrels, evaluate.QueryIDs(set.queries))
+	scores, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{c.Start.Measure}}, entered.runs, set.qrels, rank.QueryIDs(set.queries))
 	if err == nil {
 		entered.note(cmd, entered.runs, slices.Concat(scores...)...)
 	}

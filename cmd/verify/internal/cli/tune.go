@@ -8,11 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/measure"
+	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 	"github.com/rankspec/rankspec/impl/settings"
 	"github.com/rankspec/rankspec/impl/tune"
@@ -35,11 +36,11 @@ type tuneResult struct {
 	Digest  string `json:"digest"`
 	Ranker  string `json:"ranker"`
 	// Settings are those of --set.
-	Settings       []string       `json:"settings"`
-	Measure        string         `json:"measure"`
-	Grades         envelope.Scale `json:"grades"`
-	GradesInferred bool           `json:"grades_inferred"`
-	Pool           envelope.Pool  `json:"pool"`
+	Settings       []string      `json:"settings"`
+	Measure        string        `json:"measure"`
+	Grades         rank.Scale    `json:"grades"`
+	GradesInferred bool          `json:"grades_inferred"`
+	Pool           envelope.Pool `json:"pool"`
 	splitNames
 	*tune.Result
 }
@@ -160,14 +161,14 @@ func (t *tuneCommand) tune(cmd *cobra.Command, tuner *tune.Tuner) (*tuneResult, 
 	return result, err
 }
 
-func (t *tuneCommand) scale(fixture *fixtures.Fixture) (envelope.Scale, error) {
+func (t *tuneCommand) scale(fixture *fixtures.Fixture) (rank.Scale, error) {
 	switch {
 	case len(fixture.Qrels) == 0:
 		return nil, fmt.Errorf("%s has no judgments to tune by\nPut them in qrels/dev.tsv and qrels/test.tsv", fixture.Name)
 	case t.grades != "":
-		return envelope.ParseScale(t.grades)
+		return rank.ParseScale(t.grades)
 	case fixture.Grades != nil:
 		return fixture.Grades, nil
 	}
-	return envelope.InferScale(fixture.Qrels)
+	return rank.InferScale(fixture.Qrels)
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/tune"
 )
 
@@ -123,7 +124,7 @@ func (p panel) drawScale(defaultScore float64) {
 	y := p.y(defaultScore)
 	p.svg.rule(y, "stroke="+faintColour, "stroke-dasharray=5 4")
 	p.svg.label(plotRight+8, y-3, "default", "fill="+faintColour)
-	p.svg.label(plotRight+8, y+12, scoreText(defaultScore), "fill="+faintColour)
+	p.svg.label(plotRight+8, y+12, report.Score(defaultScore), "fill="+faintColour)
 }
 
 // drawCurve spaces the values evenly, in the order given, since they need not be numbers.
@@ -136,7 +137,7 @@ func (p panel) drawCurve(curve tune.Curve) {
 		radius := 3.0
 		if i == curve.Best {
 			radius = 6
-			p.svg.label(x, y-12, scoreText(curve.Scores[i]), "text-anchor=middle", "font-weight=600")
+			p.svg.label(x, y-12, report.Score(curve.Scores[i]), "text-anchor=middle", "font-weight=600")
 		}
 		p.svg.draw("circle", "", pixels("cx", x), pixels("cy", y), pixels("r", radius), "fill="+curveColour)
 		if i%labelEvery == curve.Best%labelEvery {

@@ -9,8 +9,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/tune"
 )
 
@@ -59,7 +59,7 @@ func pointsTable(r *tuneResult) report.Table {
 	}
 	table := report.Table{Header: []string{header, r.Measure}}
 	for _, point := range append(points, r.Default) {
-		table.Rows = append(table.Rows, []string{pointName(point.Settings), scoreText(point.Score)})
+		table.Rows = append(table.Rows, []string{pointName(point.Settings), report.Score(point.Score)})
 	}
 	return table
 }
@@ -76,7 +76,7 @@ func addHeldOut(doc *report.Report, r *tuneResult) {
 	h := r.HeldOut
 	doc.Add(report.Table{
 		Header: []string{"A: choice", "B: default", "Provisional difference", "Min", "Max", "Unjudged"},
-		Rows:   [][]string{{scoreText(h.Choice), scoreText(h.Default), differenceText(h.Provisional), differenceText(h.Min), differenceText(h.Max), strconv.Itoa(h.Unjudged)}},
+		Rows:   [][]string{{report.Score(h.Choice), report.Score(h.Default), report.Difference(h.Provisional), report.Difference(h.Min), report.Difference(h.Max), strconv.Itoa(h.Unjudged)}},
 	}, numberLine(h.Envelope, 0))
 	verdict := tuneVerdict(h.Verdict)
 	doc.Addf("Verdict: %s", verdict.Summary)
@@ -93,7 +93,7 @@ func addHeldOut(doc *report.Report, r *tuneResult) {
 	}
 	if h.Interval != nil {
 		facts = append(facts, fmt.Sprintf("For other queries like these, the 95%% confidence interval of the provisional difference is %s to %s.",
-			differenceText(h.Interval.Low), differenceText(h.Interval.High)))
+			report.Difference(h.Interval.Low), report.Difference(h.Interval.High)))
 	}
 	doc.Add(facts)
 }

@@ -37,7 +37,7 @@ func (f *splitFlags) add(cmd *cobra.Command) {
 }
 
 func (f *splitFlags) plan(cmd *cobra.Command, fixture *fixtures.Fixture, names *splitNames) (tune.Plan, error) {
-	dev, heldOut := queriesIn(fixture, f.dev), queriesIn(fixture, f.heldOut)
+	dev, heldOut := fixture.Split(f.dev), fixture.Split(f.heldOut)
 	complete := len(dev) > 0 && len(heldOut) > 0
 	named := slices.ContainsFunc([]string{"dev", "held-out", "drop-shared"}, cmd.Flags().Changed)
 	switch {
@@ -60,16 +60,9 @@ func (f *splitFlags) plan(cmd *cobra.Command, fixture *fixtures.Fixture, names *
 	return plan, err
 }
 
-// queriesIn includes queries that are in other splits as well, so that the overlap is seen.
-func queriesIn(fixture *fixtures.Fixture, split string) []rank.Query {
-	return slices.DeleteFunc(slices.Clone(fixture.Queries), func(query rank.Query) bool {
-		return query.Split != split && !slices.Contains(query.AlsoIn, split)
-	})
-}
-
 func (f *splitFlags) crossValidate(cmd *cobra.Command, fixture *fixtures.Fixture) (tune.Plan, error) {
 	queries := slices.DeleteFunc(slices.Clone(fixture.Queries), func(query rank.Query) bool {
-		return query.Split == "" && len(fixture.Qrels[query.ID]) == 0
+		return query.Splits == nil && len(fixture.Qrels[query.ID]) == 0
 	})
 	if unused := len(fixture.Queries) - len(queries); unused > 0 {
 		notef(cmd, "left out %d of the %d queries, which have neither a split nor judgments", unused, len(fixture.Queries))

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/evaluate"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
+	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // claimTime is how long a document that one assessor was shown is kept from the others.
@@ -22,7 +22,7 @@ type agenda struct {
 }
 
 type claim struct {
-	ledger.Item
+	store.Item
 	since time.Time
 }
 
@@ -33,7 +33,7 @@ func (w *Workbench) agenda(s Selection) (*agenda, error) {
 			return nil, err
 		}
 		now := w.store.lastEvidence()
-		ids := evaluate.QueryIDs(w.catalog.split(s.Split))
+		ids := rank.QueryIDs(w.catalog.split(s.Split))
 		a := &agenda{places: make(map[string]int, len(ids)), revisions: now.revisions, claims: map[string]claim{}}
 		for i, id := range ids {
 			a.places[id] = i
@@ -44,7 +44,7 @@ func (w *Workbench) agenda(s Selection) (*agenda, error) {
 	})
 }
 
-func (a *agenda) catchUp(book *ledger.Book) error {
+func (a *agenda) catchUp(book *store.Book) error {
 	for query := range changedQueries(book, a.revisions) {
 		if i, ok := a.places[query]; ok {
 			if err := a.comparison.Rejudge(i, book.Judgments(query)); err != nil {
@@ -58,8 +58,8 @@ func (a *agenda) catchUp(book *ledger.Book) error {
 
 // next returns the minimax pick among the documents that the assessor has not passed on. It leaves
 // those that others are reading to them, unless there is nothing else.
-func (a *agenda) next(book *ledger.Book, assessor string) (ledger.Item, bool) {
-	taken := map[ledger.Item]bool{}
+func (a *agenda) next(book *store.Book, assessor string) (store.Item, bool) {
+	taken := map[store.Item]bool{}
 	for other, claim := range a.claims {
 		if time.Since(claim.since) > claimTime {
 			delete(a.claims, other)
@@ -67,36 +67,36 @@ func (a *agenda) next(book *ledger.Book, assessor string) (ledger.Item, bool) {
 			taken[claim.Item] = true
 		}
 	}
-	for _, avoided := range []map[ledger.Item]bool{taken, nil} {
+	for _, avoided := range []map[store.Item]bool{taken, nil} {
 		picks := a.comparison.Next(1, func(query, doc string) bool {
-			item := ledger.Item{Query: query, Doc: doc}
-			return avoided[item] || book.Latest(item, assessor).Answer == ledger.CannotTell
+			item := store.Item{Query: query, Doc: doc}
+			return avoided[item] || book.Latest(item, assessor).Answer == store.CannotTell
 		})
 		if len(picks) > 0 {
-			item := ledger.Item{Query: picks[0].Query, Doc: picks[0].Doc}
+			item := store.Item{Query: picks[0].Query, Doc: picks[0].Doc}
 			a.claims[assessor] = claim{item, time.Now()}
 			return item, true
 		}
 	}
-	return ledger.Item{}, false
+	return store.Item{}, false
 }
 
 // nextReview returns a retrieved document that someone else has graded and the assessor has not
 // answered: people's grades before imported ones, oldest first.
-func (a *agenda) nextReview(book *ledger.Book, assessor string) (ledger.Item, bool) {
+func (a *agenda) nextReview(book *store.Book, assessor string) (store.Item, bool) {
 	for _, wantImported := range []bool{false, true} {
 		for _, r := range book.History() {
-			isOpen := (r.Assessor == ledger.Imported) == wantImported && r.Answer == ledger.Graded &&
-				book.Stands(r) && book.Latest(r.Item, assessor).Answer == ledger.Withdrawn
+			isOpen := (r.Assessor == store.Imported) == wantImported && r.Answer == store.Graded &&
+				book.Stands(r) && book.Latest(r.Item, assessor).Answer == store.Withdrawn
 			if isOpen && a.retrieves(r.Item) {
 				return r.Item, true
 			}
 		}
 	}
-	return ledger.Item{}, false
+	return store.Item{}, false
 }
 
-func (a *agenda) retrieves(item ledger.Item) bool {
+func (a *agenda) retrieves(item store.Item) bool {
 	i, ok := a.places[item.Query]
 	return ok && (holds(a.pairs[i].A, item.Doc) || holds(a.pairs[i].B, item.Doc))
 }

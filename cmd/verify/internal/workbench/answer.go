@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 )
 
 var errOtherStore = errors.New("this page was made for another collection")
@@ -29,9 +29,9 @@ func (w *Workbench) answer(response http.ResponseWriter, r *http.Request) {
 	switch {
 	case isTooLarge:
 		status, advice = http.StatusRequestEntityTooLarge, ""
-	case errors.Is(err, ledger.ErrStale), errors.Is(err, errOtherStore):
+	case errors.Is(err, store.ErrStale), errors.Is(err, errOtherStore):
 		status, advice = http.StatusConflict, " Reload the desk to see how things stand."
-	case errors.Is(err, ledger.ErrInvalid):
+	case errors.Is(err, store.ErrInvalid):
 		status, advice = http.StatusBadRequest, ""
 	default:
 		w.config.Note("a judgment was not saved: " + err.Error())
@@ -40,27 +40,27 @@ func (w *Workbench) answer(response http.ResponseWriter, r *http.Request) {
 	render(response, status, "problem", page[string]{f, fmt.Sprintf("Not saved: %v.%s", err, advice)})
 }
 
-func (w *Workbench) readAnswer(r *http.Request, assessor string) (entry ledger.Entry, seen int, err error) {
+func (w *Workbench) readAnswer(r *http.Request, assessor string) (entry store.Entry, seen int, err error) {
 	if err := r.ParseForm(); err != nil {
-		return entry, 0, fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
+		return entry, 0, fmt.Errorf("%w: %w", store.ErrInvalid, err)
 	}
 	if r.Form.Get("store") != w.store.id {
 		return entry, 0, errOtherStore
 	}
-	entry = ledger.Entry{
-		Item: ledger.Item{Query: r.Form.Get("query"), Doc: r.Form.Get("doc")}, Assessor: assessor, Answer: ledger.Answer(r.PostForm.Get("answer")),
+	entry = store.Entry{
+		Item: store.Item{Query: r.Form.Get("query"), Doc: r.Form.Get("doc")}, Assessor: assessor, Answer: store.Answer(r.PostForm.Get("answer")),
 		Rationale: strings.TrimSpace(strings.ReplaceAll(r.PostForm.Get("rationale"), "\r\n", "\n")),
 	}
-	if seen, err = strconv.Atoi(r.Form.Get("seen")); err == nil && entry.Answer != ledger.CannotTell && entry.Answer != ledger.Withdrawn {
+	if seen, err = strconv.Atoi(r.Form.Get("seen")); err == nil && entry.Answer != store.CannotTell && entry.Answer != store.Withdrawn {
 		entry.Grade, err = strconv.ParseFloat(string(entry.Answer), 64)
-		entry.Answer = ledger.Graded
+		entry.Answer = store.Graded
 	}
 	if err != nil {
-		return entry, 0, fmt.Errorf("%w: the form is incomplete", ledger.ErrInvalid)
+		return entry, 0, fmt.Errorf("%w: the form is incomplete", store.ErrInvalid)
 	}
 	// An assessor's own earlier answer may be about a document of a run that is no longer loaded.
 	if seen == 0 && !w.knows(entry.Item) {
-		return entry, 0, fmt.Errorf("%w: there is no document %q for this query", ledger.ErrInvalid, entry.Doc)
+		return entry, 0, fmt.Errorf("%w: there is no document %q for this query", store.ErrInvalid, entry.Doc)
 	}
 	return entry, seen, nil
 }

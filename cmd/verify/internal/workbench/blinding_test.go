@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
-	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -44,7 +43,7 @@ var hashInName = regexp.MustCompile(`-[0-9a-f]{16}`)
 func randomDuel(t *testing.T, seed uint64, names [2]string, factor float64) workbench.Config {
 	random := rand.New(rand.NewPCG(seed, 0))
 	config := swapped(t)
-	config.Scale, config.Collection = envelope.Scale{0, 1, 2}, rank.Collection{Qrels: rank.Qrels{}}
+	config.Scale, config.Collection = rank.Scale{0, 1, 2}, rank.Collection{Qrels: rank.Qrels{}}
 	config.Runs = []workbench.Run{run(names[0], nil), run(names[1], nil)}
 	for _, query := range []string{"q1", "q2", "q3"} {
 		config.Collection.Queries = append(config.Collection.Queries, rank.Query{ID: query})

@@ -26,12 +26,7 @@ func newCatalog(collection rank.Collection) *catalog {
 		c.hasFamilies = c.hasFamilies || doc.Family != ""
 	}
 	c.assembleParents(collection.Documents)
-	for _, query := range collection.Queries {
-		if query.Split != "" && !slices.Contains(c.splits, query.Split) {
-			c.splits = append(c.splits, query.Split)
-		}
-	}
-	slices.Sort(c.splits)
+	c.splits = slices.Sorted(slices.Values(rank.Splits(collection.Queries)))
 	return c
 }
 
@@ -66,10 +61,7 @@ func (c *catalog) caption(id string) string {
 
 // split returns the queries of a split, or all of them for "".
 func (c *catalog) split(name string) []rank.Query {
-	if name == "" {
-		return c.queries
-	}
-	return slices.DeleteFunc(slices.Clone(c.queries), func(query rank.Query) bool { return query.Split != name })
+	return rank.InSplit(c.queries, name)
 }
 
 func placeOf(queries []rank.Query, id string) int {

@@ -19,7 +19,7 @@ import (
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -49,7 +49,7 @@ func run(name string, rankings map[string]string) workbench.Run {
 // swapped is the canonical case: A = [x, y] and B = [y, x] at k = 2, with binary grades and nothing judged.
 func swapped(t *testing.T) workbench.Config {
 	return workbench.Config{
-		Name: "test", Scale: envelope.Scale{0, 1}, Store: filepath.Join(t.TempDir(), "test.db"), Note: func(string) {},
+		Name: "test", Scale: rank.Scale{0, 1}, Store: filepath.Join(t.TempDir(), "test.db"), Note: func(string) {},
 		Collection: rank.Collection{Queries: []rank.Query{{ID: "q1"}}},
 		Runs:       []workbench.Run{run("first", map[string]string{"q1": "x y"}), run("second", map[string]string{"q1": "y x"})},
 		Start:      workbench.Selection{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 2}, Pool: envelope.FixedPool},
@@ -206,9 +206,9 @@ func (r reply) undo() reply {
 	return r.post(r.undoAction(), "withdrawn", "").is(http.StatusOK)
 }
 
-func stored(t *testing.T, path string) *ledger.Book {
+func stored(t *testing.T, path string) *store.Book {
 	t.Helper()
-	book, err := ledger.Read(path)
+	book, err := store.Read(path)
 	must(t, err)
 	return book
 }

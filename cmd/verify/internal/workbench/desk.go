@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -61,7 +61,7 @@ type namedText struct{ Name, Text string }
 type gradeKey struct{ Grade, Key, Hint string }
 
 type pastAnswer struct {
-	ledger.Revision
+	store.Revision
 	Title string
 	// Action is where to send its withdrawal.
 	Action string
@@ -84,7 +84,7 @@ func (w *Workbench) desk(r request) (p deskPage, err error) {
 	if !r.URL.Query().Has("assessor") {
 		p.Assessor, _ = recall(r.Request, assessorCookie)
 	}
-	if err := ledger.CheckAssessor(p.Assessor); err != nil {
+	if err := store.CheckAssessor(p.Assessor); err != nil {
 		if p.Assessor != "" {
 			p.Assessor, p.Problem = "", err.Error()
 		}
@@ -96,7 +96,7 @@ func (w *Workbench) desk(r request) (p deskPage, err error) {
 	if err != nil {
 		return p, err
 	}
-	err = w.store.read(func(book *ledger.Book) error {
+	err = w.store.read(func(book *store.Book) error {
 		if err := agenda.catchUp(book); err != nil {
 			return err
 		}
@@ -109,7 +109,7 @@ func (w *Workbench) desk(r request) (p deskPage, err error) {
 	return p, err
 }
 
-func (w *Workbench) recount(p *deskPage, book *ledger.Book) {
+func (w *Workbench) recount(p *deskPage, book *store.Book) {
 	for _, r := range slices.Backward(book.History()) {
 		if r.Assessor != p.Assessor {
 			continue
@@ -126,15 +126,15 @@ func (w *Workbench) recount(p *deskPage, book *ledger.Book) {
 	}
 }
 
-func (w *Workbench) pastAnswer(s sitting, r ledger.Revision) pastAnswer {
+func (w *Workbench) pastAnswer(s sitting, r store.Revision) pastAnswer {
 	return pastAnswer{r, w.catalog.caption(r.Doc), w.action(s, r)}
 }
 
-func (w *Workbench) ask(p *deskPage, book *ledger.Book, agenda *agenda) {
-	var item ledger.Item
+func (w *Workbench) ask(p *deskPage, book *store.Book, agenda *agenda) {
+	var item store.Item
 	var ok bool
 	switch {
-	case p.Last != nil && p.Last.Answer == ledger.Withdrawn: // an undo puts the same question again
+	case p.Last != nil && p.Last.Answer == store.Withdrawn: // an undo puts the same question again
 		item, ok = p.Last.Item, true
 	case p.IsReview:
 		item, ok = agenda.nextReview(book, p.Assessor)
@@ -157,7 +157,7 @@ func (w *Workbench) ask(p *deskPage, book *ledger.Book, agenda *agenda) {
 
 // action is the address that takes the revision after this one. Ids travel in it and not in form
 // fields, whose line ends a browser would change.
-func (w *Workbench) action(s sitting, latest ledger.Revision) string {
+func (w *Workbench) action(s sitting, latest store.Revision) string {
 	values := s.values()
 	values.Set("store", w.store.id)
 	values.Set("query", latest.Query)
@@ -168,7 +168,7 @@ func (w *Workbench) action(s sitting, latest ledger.Revision) string {
 
 // gradeKeys gives a grade its own digit as a key. Other grades get none: a key that stood for
 // another number would invite mistakes.
-func gradeKeys(scale envelope.Scale) []gradeKey {
+func gradeKeys(scale rank.Scale) []gradeKey {
 	keys := make([]gradeKey, len(scale))
 	for i, grade := range scale {
 		if keys[i].Grade = exact(grade); len(keys[i].Grade) == 1 {

@@ -78,7 +78,7 @@ func TestNoConfirmedJudgmentIsLostWhenTheServerIsKilled(t *testing.T) {
 	for i := range team {
 		team[i].name = fmt.Sprint("judge", i)
 	}
-	var store string
+	var path string
 	midWrite := 0
 	for round := range kills {
 		s := serve(t, dir, "a.run", "b.run", "--grades", "0,1", "-m", "P@10")
@@ -103,16 +103,16 @@ func TestNoConfirmedJudgmentIsLostWhenTheServerIsKilled(t *testing.T) {
 			midWrite++
 		}
 		// In the other rounds it is the next server that finds a write cut short.
-		if store = s.store; round%10 == 9 {
-			checkNoneLost(t, store, team)
+		if path = s.store; round%10 == 9 {
+			checkNoneLost(t, path, team)
 		}
 	}
-	t.Logf("%d revisions; %d of %d kills came in the middle of a write", len(stored(t, store).History()), midWrite, kills)
+	t.Logf("%d revisions; %d of %d kills came in the middle of a write", len(stored(t, path).History()), midWrite, kills)
 }
 
-func checkNoneLost(t *testing.T, store string, team []judge) {
+func checkNoneLost(t *testing.T, path string, team []judge) {
 	grades := map[string][]string{}
-	for _, revision := range stored(t, store).History() {
+	for _, revision := range stored(t, path).History() {
 		grades[revision.Rationale] = append(grades[revision.Rationale], fmt.Sprint(revision.Grade))
 	}
 	for _, j := range team {

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 )
 
 // export sends a file. It is written in full first, so that an error never looks like a short file.
@@ -54,8 +54,8 @@ func (w *Workbench) writeJudgments(out io.Writer, form format.Form) error {
 }
 
 func (w *Workbench) writeHistory(out io.Writer) error {
-	var history []ledger.Revision
-	err := w.store.read(func(book *ledger.Book) error {
+	var history []store.Revision
+	err := w.store.read(func(book *store.Book) error {
 		history = book.History()
 		return nil
 	})

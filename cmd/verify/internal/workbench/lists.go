@@ -3,7 +3,7 @@ package workbench
 import (
 	"fmt"
 
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
@@ -80,11 +80,11 @@ func movement(here, there int) (short, long string) {
 
 // markJudgments gives each row its real grade, or else the one that is supposed for it.
 func (w *Workbench) markJudgments(lists *[2]list, query string, given, supposed rank.Judgments) error {
-	return w.store.read(func(book *ledger.Book) error {
+	return w.store.read(func(book *store.Book) error {
 		for side := range lists {
 			for i := range lists[side].Rows {
 				row := &lists[side].Rows[i]
-				row.State, row.IsDisputed = unjudged, book.IsDisputed(ledger.Item{Query: query, Doc: row.ID})
+				row.State, row.IsDisputed = unjudged, book.IsDisputed(store.Item{Query: query, Doc: row.ID})
 				if grade, ok := given[row.ID]; ok {
 					row.State, row.Grade = judged, grade
 				} else if grade, ok := supposed[row.ID]; ok {

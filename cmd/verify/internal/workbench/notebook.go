@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rankspec/rankspec/conformance/report"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/embed"
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
@@ -25,7 +25,7 @@ type notebookPage struct {
 	// Disputes holds the latest of the Disputed items.
 	Disputes  []dispute
 	Disputed  int
-	History   []ledger.Revision
+	History   []store.Revision
 	Revisions int
 	Pager     pager
 }
@@ -33,8 +33,8 @@ type notebookPage struct {
 type input struct{ Name, Size, Digest string }
 
 type dispute struct {
-	ledger.Item
-	Votes []ledger.Revision
+	store.Item
+	Votes []store.Revision
 	Grade float64
 }
 
@@ -54,7 +54,7 @@ func (w *Workbench) notebook(r request) (p notebookPage, err error) {
 		return p, err
 	}
 	p.Pager = newPager(r, s.revisions)
-	err = w.store.read(func(book *ledger.Book) error {
+	err = w.store.read(func(book *store.Book) error {
 		from, to := p.Pager.bounds(s.revisions)
 		p.History = slices.Clone(book.History()[s.revisions-to : s.revisions-from])
 		slices.Reverse(p.History)
@@ -110,7 +110,7 @@ func (w *Workbench) settings(s Selection) ([]namedText, error) {
 	if !w.rankers.isFile(s.A.Name) || !w.rankers.isFile(s.B.Name) {
 		rows = append(rows, namedText{"Tokenizer", "NFKC, lower case, then runs of letters, numbers and combining marks (Unicode " + unicode.Version + ")"})
 	}
-	return append(rows, namedText{"Store", fmt.Sprintf("%s (format %d)", w.config.Store, ledger.Version)}, namedText{"verify", w.config.Version}), nil
+	return append(rows, namedText{"Store", fmt.Sprintf("%s (format %d)", w.config.Store, store.Version)}, namedText{"verify", w.config.Version}), nil
 }
 
 // describeRanker spells out every setting, also those left at their defaults, with a line for each list.

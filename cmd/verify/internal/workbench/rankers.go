@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rankspec/rankspec/impl/family"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
 	"github.com/rankspec/rankspec/impl/settings"
@@ -185,7 +184,7 @@ func (r *rankers) searchDepth(depth int) int {
 
 func (r *rankers) suppress(run *rank.Run) *rank.Run {
 	return rank.BuildRun(run.Queries(), func(_ *struct{}, i int) []rank.Hit {
-		return family.Plain(family.Suppress(run.Top(run.Queries()[i], 0), r.catalog.familyOf))
+		return rank.Unmarked(rank.Suppress(run.Top(run.Queries()[i], 0), r.catalog.familyOf))
 	})
 }
 

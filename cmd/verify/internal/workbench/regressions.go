@@ -100,7 +100,7 @@ func (r heatRow) shade(largest float64) {
 
 // panels groups the queries by split. The studies have the same queries, and each fills one column.
 func panels(studies []*study) []panel {
-	splitOf := func(q rank.Query) string { return splitTitle(cmp.Or(q.Split, "Queries")) }
+	splitOf := func(q rank.Query) string { return splitTitle(cmp.Or(strings.Join(q.Splits, " and "), "Queries")) }
 	var panels []panel
 	for _, split := range groupRows(studies, splitOf) {
 		p := panel{Title: split.Title, Total: split.heatRow}

@@ -4,17 +4,17 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// store shares one ledger among requests.
-type store struct {
+// sharedStore shares one ledger among requests.
+type sharedStore struct {
 	// id names what the judgments are about, so that a page left open cannot answer for another collection.
 	id string
 
 	mutex   sync.Mutex
-	ledger  *ledger.Ledger
+	ledger  *store.Store
 	settled evidence
 }
 
@@ -25,12 +25,12 @@ type evidence struct {
 	revisions int
 }
 
-func newStore(l *ledger.Ledger) *store {
-	return &store{id: fingerprint(l.Header), ledger: l, settled: evidence{l.Qrels(), len(l.History())}}
+func newStore(l *store.Store) *sharedStore {
+	return &sharedStore{id: fingerprint(l.Header), ledger: l, settled: evidence{l.Qrels(), len(l.History())}}
 }
 
 // read calls visit with the book as it is on the disk now. Nothing changes it until visit returns.
-func (s *store) read(visit func(*ledger.Book) error) error {
+func (s *sharedStore) read(visit func(*store.Book) error) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.ledger.Refresh(); err != nil {
@@ -39,8 +39,8 @@ func (s *store) read(visit func(*ledger.Book) error) error {
 	return visit(s.ledger.Book)
 }
 
-func (s *store) evidence() (now evidence, err error) {
-	err = s.read(func(book *ledger.Book) error {
+func (s *sharedStore) evidence() (now evidence, err error) {
+	err = s.read(func(book *store.Book) error {
 		if changed := changedQueries(book, s.settled.revisions); len(changed) > 0 {
 			s.settled = evidence{maps.Clone(s.settled.qrels), len(book.History())}
 			for query := range changed {
@@ -56,14 +56,14 @@ func (s *store) evidence() (now evidence, err error) {
 }
 
 // lastEvidence may be out of date, and cannot fail.
-func (s *store) lastEvidence() evidence {
+func (s *sharedStore) lastEvidence() evidence {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.settled
 }
 
 // changedQueries returns the queries that were revised after the given number of revisions.
-func changedQueries(book *ledger.Book, since int) map[string]bool {
+func changedQueries(book *store.Book, since int) map[string]bool {
 	changed := map[string]bool{}
 	for _, revision := range book.History()[since:] {
 		changed[revision.Query] = true
@@ -71,14 +71,14 @@ func changedQueries(book *ledger.Book, since int) map[string]bool {
 	return changed
 }
 
-func (s *store) record(entry ledger.Entry, seen int) error {
+func (s *sharedStore) record(entry store.Entry, seen int) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	_, err := s.ledger.Record(entry, seen)
 	return err
 }
 
-func (s *store) close() error {
+func (s *sharedStore) close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.ledger.Close()

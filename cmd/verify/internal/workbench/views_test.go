@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
-	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -69,8 +68,8 @@ func TestTheMapPutsTheWorstFirstAndRawBesideSuppressed(t *testing.T) {
 	config.Collection = rank.Collection{
 		Documents: []rank.Document{{ID: "old", Family: "f"}, {ID: "older", Family: "f"}, {ID: "good"}, {ID: "other"}},
 		Queries: []rank.Query{
-			{ID: "held", Intent: "third", Split: "test"}, {ID: "gain", Intent: "first", Split: "dev"},
-			{ID: "level", Intent: "second", Split: "dev"}, {ID: "loss", Intent: "second", Split: "dev"},
+			{ID: "held", Intent: "third", Splits: []string{"test"}}, {ID: "gain", Intent: "first", Splits: []string{"dev"}},
+			{ID: "level", Intent: "second", Splits: []string{"dev"}}, {ID: "loss", Intent: "second", Splits: []string{"dev"}},
 		},
 		Qrels: rank.Qrels{"held": {"good": 1}, "gain": {"good": 1}, "level": {"good": 1}, "loss": {"good": 1, "old": 0, "older": 0}},
 	}
@@ -149,7 +148,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	config.Name, config.About, config.QrelsSource = text, text, text
 	config.Collection = rank.Collection{
 		Documents: []rank.Document{{ID: text, Title: text, Text: text, Family: text, Fields: map[string]string{text: text}}},
-		Queries:   []rank.Query{{ID: text, Text: text, Intent: text, Split: text}},
+		Queries:   []rank.Query{{ID: text, Text: text, Intent: text, Splits: []string{text}}},
 	}
 	config.Runs = []workbench.Run{run(text, nil)}
 	config.Runs[0].Set(text, rank.InOrder(text))
@@ -179,7 +178,7 @@ func TestAStoreForAnotherCollectionIsRefusedUntouched(t *testing.T) {
 	must(t, err)
 	for cause, change := range map[string]func(*workbench.Config){
 		"its documents differ": func(c *workbench.Config) { c.Collection.Documents = []rank.Document{{ID: "x"}} },
-		"its grades are":       func(c *workbench.Config) { c.Scale = envelope.Scale{0, 1, 2} },
+		"its grades are":       func(c *workbench.Config) { c.Scale = rank.Scale{0, 1, 2} },
 		"hold none of its documents": func(c *workbench.Config) {
 			c.Collection.Qrels = rank.Qrels{"q1": {"v": 1}}
 			c.Runs = []workbench.Run{run("a", map[string]string{"q1": "v"}), run("b", map[string]string{"q1": "w"})}

@@ -8,8 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
@@ -22,7 +21,7 @@ type Config struct {
 	Collection rank.Collection
 	// QrelsSource says where the Qrels came from.
 	QrelsSource string
-	Scale       envelope.Scale
+	Scale       rank.Scale
 	Runs        []Run
 	// Store is the absolute path of the judgment store.
 	Store string
@@ -55,7 +54,7 @@ type Workbench struct {
 	config  Config
 	catalog *catalog
 	rankers *rankers
-	store   *store
+	store   *sharedStore
 	studies *memo[studyKey, *study]
 	desks   *memo[Selection, *agenda]
 	// cookiePrefix keeps a choice made under another configuration from applying to this one.
@@ -97,13 +96,13 @@ func (w *Workbench) prepare() error {
 
 func (w *Workbench) openStore() error {
 	c := &w.config
-	book, err := ledger.Open(c.Store, ledger.Header{Collection: c.Name, Corpus: w.catalog.corpusDigest, Scale: c.Scale, Queries: c.Collection.Queries})
+	book, err := store.Open(c.Store, store.Header{Collection: c.Name, Corpus: w.catalog.corpusDigest, Scale: c.Scale, Queries: c.Collection.Queries})
 	if err == nil {
 		if err = w.adopt(book); err != nil {
 			_ = book.Close()
 		}
 	}
-	if errors.Is(err, ledger.ErrMismatch) {
+	if errors.Is(err, store.ErrMismatch) {
 		return fmt.Errorf("%w\nName another file with --store. If this one's judgments still apply, --judgments copies them there", err)
 	}
 	if err == nil {
@@ -113,12 +112,12 @@ func (w *Workbench) openStore() error {
 }
 
 // adopt brings the store's imported grades in line with the given ones.
-func (w *Workbench) adopt(book *ledger.Ledger) error {
+func (w *Workbench) adopt(book *store.Store) error {
 	history := book.History()
 	// Without a corpus, ids are the only evidence: many collections number their queries from 1.
-	isKnown := func(r ledger.Revision) bool { return w.knows(r.Item) }
+	isKnown := func(r store.Revision) bool { return w.knows(r.Item) }
 	if w.catalog.corpusDigest == "" && len(history) > 0 && !slices.ContainsFunc(history, isKnown) {
-		return fmt.Errorf("%s: %w (%s): these runs and judgments hold none of its documents", w.config.Store, ledger.ErrMismatch, book.Collection)
+		return fmt.Errorf("%s: %w (%s): these runs and judgments hold none of its documents", w.config.Store, store.ErrMismatch, book.Collection)
 	}
 	if w.config.Collection.Qrels == nil {
 		return nil
@@ -131,7 +130,7 @@ func (w *Workbench) adopt(book *ledger.Ledger) error {
 }
 
 // knows reports whether the corpus, a run or the given judgments hold the document.
-func (w *Workbench) knows(item ledger.Item) bool {
+func (w *Workbench) knows(item store.Item) bool {
 	if _, judged := w.config.Collection.Qrels[item.Query][item.Doc]; judged || w.catalog.documents[item.Doc] != nil {
 		return true
 	}

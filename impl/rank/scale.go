@@ -1,4 +1,4 @@
-package envelope
+package rank
 
 import (
 	"fmt"
@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // MaxGrades is the most grades that a scale can have.
@@ -28,12 +26,12 @@ func ParseScale(text string) (Scale, error) {
 		scale = append(scale, grade)
 	}
 	slices.Sort(scale)
-	return scale, scale.validate()
+	return scale, scale.Validate()
 }
 
 // InferScale returns 0, 1 and every grade in use, with the gaps filled when all are whole numbers
 // up to 10. The true scale may be longer, so a gate must not rest on this one.
-func InferScale(qrels rank.Qrels) (Scale, error) {
+func InferScale(qrels Qrels) (Scale, error) {
 	used := map[float64]bool{0: true, 1: true}
 	for _, judgments := range qrels {
 		for _, grade := range judgments {
@@ -48,10 +46,11 @@ func InferScale(qrels rank.Qrels) (Scale, error) {
 			scale = append(scale, float64(grade))
 		}
 	}
-	return scale, scale.validate()
+	return scale, scale.Validate()
 }
 
-func (s Scale) validate() error {
+// Validate refuses a scale that does not rise from 0, or that is too long.
+func (s Scale) Validate() error {
 	if len(s) > MaxGrades {
 		return fmt.Errorf("the scale has %d grades and the limit is %d; round the grades", len(s), MaxGrades)
 	}
@@ -67,26 +66,27 @@ func (s Scale) validate() error {
 }
 
 // Check returns an error that names the first judgment outside the scale.
-func (s Scale) Check(qrels rank.Qrels) error {
+func (s Scale) Check(qrels Qrels) error {
 	for _, query := range slices.Sorted(maps.Keys(qrels)) {
-		if err := s.checkQuery(query, qrels[query]); err != nil {
+		if err := s.CheckQuery(query, qrels[query]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s Scale) checkQuery(query string, judgments rank.Judgments) error {
-	var strays []string
+// CheckQuery is [Scale.Check] for one query.
+func (s Scale) CheckQuery(query string, judgments Judgments) error {
+	var outside []string
 	for doc, grade := range judgments {
 		if _, ok := slices.BinarySearch(s, grade); !ok {
-			strays = append(strays, doc)
+			outside = append(outside, doc)
 		}
 	}
-	if len(strays) == 0 {
+	if len(outside) == 0 {
 		return nil
 	}
-	doc := slices.Min(strays)
+	doc := slices.Min(outside)
 	return fmt.Errorf("query %q, document %q: grade %g is outside the scale %s", query, doc, judgments[doc], s)
 }
 

@@ -16,8 +16,9 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 	if r.Title != "" {
 		out.WriteString(Heading(r.Title).text(colour))
 	}
-	for i, block := range r.Blocks {
-		if out.Len() > 0 && (i == 0 || !closeUp(r.Blocks[i-1], block)) {
+	blocks := r.body()
+	for i, block := range blocks {
+		if out.Len() > 0 && (i == 0 || !closeUp(blocks[i-1], block)) {
 			out.WriteByte('\n')
 		}
 		out.WriteString(block.text(colour))

@@ -1,8 +1,6 @@
-// Package hybrid runs several rankers at once and fuses their lists by reciprocal rank.
-package hybrid
+package fusion
 
 import (
-	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -19,7 +17,7 @@ type Source struct {
 type Retriever struct {
 	Sources []Source
 	// RRF has the constant, and a weight for each source or none.
-	RRF fusion.RRF
+	RRF RRF
 }
 
 // Lists searches the sources in parallel, each to its depth.
@@ -35,7 +33,7 @@ func (r Retriever) Search(query string, k int) []rank.Hit {
 }
 
 // Explain is [Retriever.Search] with each hit's rank in each source's list.
-func (r Retriever) Explain(query string, k int) []fusion.Fused {
+func (r Retriever) Explain(query string, k int) []Fused {
 	fused := r.RRF.Explain(r.Lists(query))
 	if k == 0 {
 		return fused

@@ -7,6 +7,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,6 +30,8 @@ type Report struct {
 	Title string
 	// Blocks are the body in text and Markdown.
 	Blocks []Block
+	// Warnings follow the body in every format. One may have several lines.
+	Warnings []string
 	// Cases are the test cases in JUnit.
 	Cases []Case
 }
@@ -37,6 +41,18 @@ func (r *Report) Add(blocks ...Block) { r.Blocks = append(r.Blocks, blocks...) }
 
 // Addf appends a paragraph to the body.
 func (r *Report) Addf(format string, args ...any) { r.Add(Paragraph(fmt.Sprintf(format, args...))) }
+
+// body is the blocks with the warnings after them.
+func (r *Report) body() []Block {
+	if len(r.Warnings) == 0 {
+		return r.Blocks
+	}
+	warnings := make(List, len(r.Warnings))
+	for i, warning := range r.Warnings {
+		warnings[i] = strings.ReplaceAll(warning, "\n", ". ")
+	}
+	return append(slices.Clip(r.Blocks), Heading("Warnings"), warnings)
+}
 
 // Status is the outcome of one check.
 type Status string

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rankspec/rankspec/conformance/report"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 func sample() *report.Report {

@@ -1,10 +1,11 @@
-package ledger
+package store
 
 import (
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -65,7 +66,7 @@ func queryDifference(stored, wanted []rank.Query) string {
 			return fmt.Sprintf("it lacks query %q", query.ID)
 		case have.Text != query.Text:
 			return fmt.Sprintf("its query %q reads %q, not %q", query.ID, have.Text, query.Text)
-		case have.Split != query.Split || have.Intent != query.Intent:
+		case firstSplit(have) != firstSplit(query) || have.Intent != query.Intent:
 			return fmt.Sprintf("its query %q has another split or intent", query.ID)
 		}
 	}
@@ -73,4 +74,9 @@ func queryDifference(stored, wanted []rank.Query) string {
 		return fmt.Sprintf("it has %d queries, not %d", len(stored), len(wanted))
 	}
 	return ""
+}
+
+// firstSplit is the one split that format 1 keeps.
+func firstSplit(query rank.Query) string {
+	return strings.Join(query.Splits[:min(1, len(query.Splits))], "")
 }

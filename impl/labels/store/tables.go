@@ -1,4 +1,4 @@
-package ledger
+package store
 
 import (
 	"database/sql"
@@ -27,7 +27,7 @@ func createIfEmpty(tx *sql.Tx, h Header) error {
 		return err
 	}
 	return insert(tx, "INSERT INTO queries VALUES (NULL, ?, ?, ?, ?)", h.Queries, func(q rank.Query) []any {
-		return []any{q.ID, q.Text, q.Intent, q.Split}
+		return []any{q.ID, q.Text, q.Intent, firstSplit(q)}
 	})
 }
 
@@ -66,7 +66,11 @@ func readBook(tx *sql.Tx) (*Book, error) {
 		return nil, err
 	}
 	var q rank.Query
-	if err := each(tx, "SELECT id, text, intent, split FROM queries ORDER BY position", []any{&q.ID, &q.Text, &q.Intent, &q.Split}, func() error {
+	var split string
+	if err := each(tx, "SELECT id, text, intent, split FROM queries ORDER BY position", []any{&q.ID, &q.Text, &q.Intent, &split}, func() error {
+		if q.Splits = nil; split != "" {
+			q.Splits = []string{split}
+		}
 		h.Queries = append(h.Queries, q)
 		return nil
 	}); err != nil {

@@ -3,7 +3,7 @@ package maxscore_test
 import (
 	"fmt"
 
-	"github.com/rankspec/rankspec/impl/maxscore"
+	"github.com/rankspec/rankspec/impl/internal/maxscore"
 )
 
 func Example() {

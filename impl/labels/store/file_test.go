@@ -1,4 +1,4 @@
-package ledger
+package store
 
 import (
 	"math"
@@ -33,7 +33,7 @@ func TestAnotherCollectionIsRefusedUntouched(t *testing.T) {
 		"its grades are [0 1 2 3], not [0 1]": func(h *Header) { h.Scale = h.Scale[:2] },
 		`it lacks query "7"`:                  func(h *Header) { h.Queries[1].ID = "7" },
 		`reads "cat", not "dog"`:              func(h *Header) { h.Queries[0].Text = "dog" },
-		"another split":                       func(h *Header) { h.Queries[0].Split = "test" },
+		"another split":                       func(h *Header) { h.Queries[0].Splits = []string{"test"} },
 		"it has 2 queries, not 1":             func(h *Header) { h.Queries = h.Queries[:1] },
 	} {
 		header := testHeader()

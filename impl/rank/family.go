@@ -1,16 +1,12 @@
-// Package family treats related documents as one: it suppresses near-duplicates, and collapses
-// chunks to the document that they were cut from.
-package family
+package rank
 
 import (
 	"math"
-
-	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// Hit is a hit after suppression.
-type Hit struct {
-	rank.Hit
+// MarkedHit is a hit after suppression.
+type MarkedHit struct {
+	Hit
 	// SuppressedBy is the id of the better document of the same family, or empty for a kept hit.
 	SuppressedBy string `json:"suppressed_by,omitempty"`
 }
@@ -20,15 +16,15 @@ type Hit struct {
 //
 // Kept hits keep their scores. Moved ones get falling whole numbers below those, so that a run file
 // reads back in the same order.
-func Suppress(hits []rank.Hit, familyOf func(id string) string) []Hit {
-	kept, moved := make([]Hit, 0, len(hits)), []Hit(nil)
+func Suppress(hits []Hit, familyOf func(id string) string) []MarkedHit {
+	kept, moved := make([]MarkedHit, 0, len(hits)), []MarkedHit(nil)
 	best := map[string]string{}
 	for _, hit := range hits {
 		family := familyOf(hit.ID)
 		if better, seen := best[family]; seen && family != "" {
-			moved = append(moved, Hit{Hit: hit, SuppressedBy: better})
+			moved = append(moved, MarkedHit{Hit: hit, SuppressedBy: better})
 		} else {
-			best[family], kept = hit.ID, append(kept, Hit{Hit: hit})
+			best[family], kept = hit.ID, append(kept, MarkedHit{Hit: hit})
 		}
 	}
 	for _, hit := range moved {
@@ -43,9 +39,9 @@ func wholeBelow(score float64) float64 {
 	return min(math.Floor(score)-1, math.Nextafter(score, math.Inf(-1)))
 }
 
-// Plain returns the hits without their marks.
-func Plain(hits []Hit) []rank.Hit {
-	plain := make([]rank.Hit, len(hits))
+// Unmarked returns the hits without their marks.
+func Unmarked(hits []MarkedHit) []Hit {
+	plain := make([]Hit, len(hits))
 	for i, hit := range hits {
 		plain[i] = hit.Hit
 	}
@@ -54,7 +50,7 @@ func Plain(hits []Hit) []rank.Hit {
 
 // Collapse replaces ordered chunks by their parents, each with the score of its best chunk, and
 // returns the id of that chunk for each parent. A document whose parent is "" stands for itself.
-func Collapse(hits []rank.Hit, parentOf func(id string) string) (parents []rank.Hit, bestChunk map[string]string) {
+func Collapse(hits []Hit, parentOf func(id string) string) (parents []Hit, bestChunk map[string]string) {
 	bestChunk = map[string]string{}
 	for _, hit := range hits {
 		parent := parentOf(hit.ID)
@@ -62,9 +58,9 @@ func Collapse(hits []rank.Hit, parentOf func(id string) string) (parents []rank.
 			parent = hit.ID
 		}
 		if _, seen := bestChunk[parent]; !seen {
-			bestChunk[parent], parents = hit.ID, append(parents, rank.Hit{ID: parent, Score: hit.Score})
+			bestChunk[parent], parents = hit.ID, append(parents, Hit{ID: parent, Score: hit.Score})
 		}
 	}
-	rank.Sort(parents) // tied parents need not be in the order of their chunks' ids
+	Sort(parents) // tied parents need not be in the order of their chunks' ids
 	return parents, bestChunk
 }

@@ -1,4 +1,4 @@
-package ledger
+package store
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ var item = Item{Query: "q1", Doc: "d1"}
 func testHeader() Header {
 	return Header{
 		Collection: "pets", Corpus: "abc", Scale: []float64{0, 1, 2, 3},
-		Queries: []rank.Query{{ID: "q1", Text: "cat", Intent: "cats", Split: "dev"}, {ID: "007", Text: "Zoë"}},
+		Queries: []rank.Query{{ID: "q1", Text: "cat", Intent: "cats", Splits: []string{"dev"}}, {ID: "007", Text: "Zoë"}},
 	}
 }
 
@@ -36,7 +36,7 @@ func equal[T any](t *testing.T, want, got T) {
 	}
 }
 
-func open(t *testing.T, path string) *Ledger {
+func open(t *testing.T, path string) *Store {
 	t.Helper()
 	l, err := Open(path, testHeader())
 	must(t, err)
@@ -45,7 +45,7 @@ func open(t *testing.T, path string) *Ledger {
 }
 
 // newStore's file name holds what a URI or the driver could take for syntax.
-func newStore(t *testing.T) (*Ledger, string) {
+func newStore(t *testing.T) (*Store, string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "a #1 %20&mode=memory.db")
 	return open(t, path), path

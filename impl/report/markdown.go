@@ -12,7 +12,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	if r.Title != "" {
 		parts = append(parts, "## "+inline(r.Title)+"\n")
 	}
-	for _, block := range r.Blocks {
+	for _, block := range r.body() {
 		parts = append(parts, block.markdown())
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))

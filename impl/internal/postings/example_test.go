@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rankspec/rankspec/impl/analysis"
-	"github.com/rankspec/rankspec/impl/postings"
+	"github.com/rankspec/rankspec/impl/internal/postings"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

@@ -1,4 +1,4 @@
-package ledger_test
+package store_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rankspec/rankspec/impl/ledger"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -17,21 +17,21 @@ func Example() {
 			log.Fatal(err)
 		}
 	}
-	dir, err := os.MkdirTemp("", "ledger")
+	dir, err := os.MkdirTemp("", "store")
 	must(err)
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "judgments.db")
 
-	store, err := ledger.Open(path, ledger.Header{Scale: []float64{0, 1, 2, 3}, Queries: []rank.Query{{ID: "q1"}}})
+	opened, err := store.Open(path, store.Header{Scale: []float64{0, 1, 2, 3}, Queries: []rank.Query{{ID: "q1"}}})
 	must(err)
 	for assessor, grade := range map[string]float64{"first": 3, "second": 0, "third": 2} {
-		item := ledger.Item{Query: "q1", Doc: "d1"}
-		_, err := store.Record(ledger.Entry{Item: item, Assessor: assessor, Answer: ledger.Graded, Grade: grade}, 0)
+		item := store.Item{Query: "q1", Doc: "d1"}
+		_, err := opened.Record(store.Entry{Item: item, Assessor: assessor, Answer: store.Graded, Grade: grade}, 0)
 		must(err)
 	}
-	must(store.Close())
+	must(opened.Close())
 
-	book, err := ledger.Read(path)
+	book, err := store.Read(path)
 	must(err)
 	fmt.Println(book.Qrels(), book.Disagreements())
 	// Output: map[q1:map[d1:2]] [{q1 d1}]

@@ -1,8 +1,8 @@
-// Package ledger stores judgments in one SQLite file, as revisions that are only ever appended.
+// Package store stores judgments in one SQLite file, as revisions that are only ever appended.
 //
 // A store also records its grade scale and query set. Any number of assessors and processes can
 // share it; [Book.Grade] is the one rule that turns their answers into judgments.
-package ledger
+package store
 
 import (
 	"database/sql"
@@ -34,15 +34,15 @@ func Read(path string) (book *Book, err error) {
 	return book, err
 }
 
-// Ledger is a store that is open for writing. It is for one goroutine at a time.
-type Ledger struct {
+// Store is a store that is open for writing. It is for one goroutine at a time.
+type Store struct {
 	*Book
 	db *sql.DB
 }
 
 // Open opens the store for a collection, and makes it if the file is absent or empty. Any other
 // file, a store for another collection and a store of another version are refused untouched.
-func Open(path string, want Header) (_ *Ledger, err error) {
+func Open(path string, want Header) (_ *Store, err error) {
 	defer nameFile(path, &err)
 	if err := want.validate(); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func Open(path string, want Header) (_ *Ledger, err error) {
 			return nil, err
 		}
 	}
-	l := &Ledger{}
+	l := &Store{}
 	if l.db, err = connect(path, forWriting); err != nil {
 		return nil, err
 	}
@@ -78,10 +78,10 @@ func nameFile(path string, err *error) {
 }
 
 // Close releases the file. Nothing waits to be written.
-func (l *Ledger) Close() error { return l.db.Close() }
+func (l *Store) Close() error { return l.db.Close() }
 
 // Refresh reads what other processes have appended.
-func (l *Ledger) Refresh() error { return l.catchUp(l.db) }
+func (l *Store) Refresh() error { return l.catchUp(l.db) }
 
 // ErrStale marks an answer to a question that its assessor has since answered in another way.
 var ErrStale = errors.New("this assessor's answer about this document has changed in the meantime")
@@ -90,7 +90,7 @@ var ErrStale = errors.New("this assessor's answer about this document has change
 //
 // seen is the ID of what [Book.Latest] gave when the question was put. It makes retries safe: an
 // entry that already stands is not stored twice, and a late one cannot override a newer answer.
-func (l *Ledger) Record(entry Entry, seen int) (Revision, error) {
+func (l *Store) Record(entry Entry, seen int) (Revision, error) {
 	if err := errors.Join(CheckAssessor(entry.Assessor), l.check(entry)); err != nil {
 		return Revision{}, err
 	}
@@ -111,7 +111,7 @@ func (l *Ledger) Record(entry Entry, seen int) (Revision, error) {
 
 // Import makes the imported grades equal to qrels, all at once, and returns the number of revisions
 // that took. People's answers stay as they are. The source is kept as each revision's rationale.
-func (l *Ledger) Import(qrels rank.Qrels, source string) (int, error) {
+func (l *Store) Import(qrels rank.Qrels, source string) (int, error) {
 	var entries []Entry
 	err := l.append(func() ([]Entry, error) {
 		entries = l.importChanges(qrels, fmt.Sprintf("%.*s", MaxRationale, source))
@@ -148,7 +148,7 @@ func (b *Book) importChanges(qrels rank.Qrels, source string) []Entry {
 
 // append stores the entries that decide returns. No other writer can come between the two, and the
 // book learns of them only by reading them back.
-func (l *Ledger) append(decide func() ([]Entry, error)) error {
+func (l *Store) append(decide func() ([]Entry, error)) error {
 	err := transact(l.db, func(tx *sql.Tx) error {
 		if err := l.catchUp(tx); err != nil {
 			return err
