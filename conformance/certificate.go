@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 )
 
 // Certificate is the result of a certification, with all that it takes to repeat it.

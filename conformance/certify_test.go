@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/mutants"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/bm25"

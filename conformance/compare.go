@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/contract"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

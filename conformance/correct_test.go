@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/claim"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/mutants"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/rank"

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/claim"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 	"github.com/rankspec/rankspec/conformance/mutants"
 	"github.com/rankspec/rankspec/impl/dense"
 )

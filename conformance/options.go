@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/contract"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // Defaults and limits of [Options].

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/claim"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"

@@ -12,7 +12,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/contract"
@@ -31,7 +30,7 @@ var _ = Describe("The laws of a live ranker", Label("conformance"), func() {
 		Describe(string(family), func() {
 			certificate := sync.OnceValues(func() (*conformance.Certificate, error) {
 				return conformance.Certify(context.Background(), &implSubject{ranker: string(family)},
-					conformance.Options{Contract: string(family), Level: agree.SameScores, Seed: lawSeed(), Cases: 30})
+					conformance.Options{Contract: string(family), Level: conformance.SameScores, Seed: lawSeed(), Cases: 30})
 			})
 			for _, law := range conformance.Laws() {
 				if !slices.Contains(law.Families, family) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/spec/testenv"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/retrieve"

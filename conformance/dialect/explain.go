@@ -3,7 +3,7 @@ package dialect
 import (
 	"fmt"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // Explanation is the arithmetic behind one expected score: Reward · Factor · Σ of the terms' contributions.

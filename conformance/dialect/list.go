@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // bestOmitted returns the best document outside listed that scores over bar, before the factor.

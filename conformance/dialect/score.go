@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // scorer is a dialect bound to a corpus and a query.

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/dense"
 	"github.com/rankspec/rankspec/impl/embed"

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/report"
@@ -55,7 +54,7 @@ Contracts: ` + strings.Join(claim.Names(), ", ") + `.`,
 	flags.StringVar(&o.Contract, "contract", "bm25", "the formula that the ranker must compute, by `name`")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("contract", cobra.FixedCompletions(claim.Names(), cobra.ShellCompDirectiveNoFileComp)))
 	flags.StringArrayVar(&o.Settings, "set", nil, "a setting of the contract, as `key=value`; repeatable")
-	addChoiceFlag(cmd, &o.Level, "level", agree.Scaled, "the least agreement that passes", agree.Levels()...)
+	addChoiceFlag(cmd, &o.Level, "level", conformance.Scaled, "the least agreement that passes", conformance.Levels()...)
 	flags.Uint64Var(&o.Seed, "seed", conformance.DefaultSeed, "seed of the generated cases; 0 picks one at random")
 	flags.IntVar(&o.Cases, "cases", conformance.DefaultCases, "generated cases for each law")
 	flags.DurationVar(&o.Timeout, "timeout", conformance.DefaultTimeout, "longest wait for one reply, start-up included")

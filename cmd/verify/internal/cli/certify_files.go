@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/report"
@@ -62,7 +61,7 @@ func (f *certifyFiles) readReplay(cmd *cobra.Command, o *conformance.Options) er
 	var saved struct {
 		Contract  string                     `json:"contract"`
 		Settings  []string                   `json:"settings"`
-		Level     agree.Level                `json:"required_level"`
+		Level     conformance.Level          `json:"required_level"`
 		MinRecall float64                    `json:"min_recall"`
 		Findings  []conformance.Finding      `json:"findings"`
 		Known     []conformance.KnownFailure `json:"known_failures"`

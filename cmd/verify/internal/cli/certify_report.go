@@ -8,8 +8,6 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/agree"
-	"github.com/rankspec/rankspec/conformance/identify"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -49,14 +47,14 @@ func caseStatus(o conformance.Outcome) report.Status {
 
 func (v certificateView) measured() report.List {
 	facts := report.List{fmt.Sprintf("Level reached: %s (%s). Demanded: %s.", v.Level, v.Level.Meaning(), v.RequiredLevel)}
-	if v.Level == agree.Scaled && v.Factor != 1 {
-		facts = append(facts, fmt.Sprintf("Its scores are %s times the contract's.", agree.Number(v.Factor)))
+	if v.Level == conformance.Scaled && v.Factor != 1 {
+		facts = append(facts, fmt.Sprintf("Its scores are %s times the contract's.", conformance.Number(v.Factor)))
 	}
 	if r := v.Recall; r != nil {
 		facts = append(facts, fmt.Sprintf("Recall@%d: %.3f over %d queries on %d vectors of %d dimensions. Demanded: %v.",
 			r.K, r.Value, r.Queries, r.Documents, r.Dimensions, r.Threshold))
 	}
-	if v.Outcome != identify.NotAttempted {
+	if v.Outcome != conformance.NotAttempted {
 		facts = append(facts, v.Result.Describe()...)
 	}
 	if v.Identified != nil && !v.Level.Meets(v.RequiredLevel) {

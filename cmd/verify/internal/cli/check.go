@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rankspec/rankspec/conformance"
+
 	"github.com/spf13/cobra"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
@@ -23,7 +23,7 @@ type checkCommand struct {
 	input         inputFlags
 	grades, split string
 	embeddings    embeddingFlags
-	options       runcheck.Options
+	options       conformance.RunOptions
 	fixture       string
 	contract      string
 	pairs         []string
@@ -59,8 +59,8 @@ Contracts: ` + strings.Join(contract.Names(), ", ") + `.`,
 	flags.StringVar(&c.contract, "contract", "", "the formula that the run must compute, by `name`")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("contract", cobra.FixedCompletions(contract.Names(), cobra.ShellCompDirectiveNoFileComp)))
 	flags.StringArrayVar(&c.pairs, "set", nil, "a setting of the contract, as `key=value`; repeatable")
-	addChoiceFlag(cmd, &c.options.Level, "level", agree.Scaled, "the least agreement that passes", agree.Levels()...)
-	flags.IntVar(&c.options.Depth, "depth", runcheck.DefaultDepth, "hits that a list must have while more documents match")
+	addChoiceFlag(cmd, &c.options.Level, "level", conformance.Scaled, "the least agreement that passes", conformance.Levels()...)
+	flags.IntVar(&c.options.Depth, "depth", conformance.DefaultDepth, "hits that a list must have while more documents match")
 	flags.IntVar(&c.options.Decimals, "decimals", 0, "trust only `N` decimals of each score, as when they were cut off or nudged to break ties")
 	flags.StringArrayVar(&c.inputs, "input", nil, "a `RUN` that was fused into this one; once for each, in the order of the weights")
 	flags.StringVar(&c.split, "split", "", "check only the queries of the split `NAME`, such as test")
@@ -137,7 +137,7 @@ func (c *checkCommand) supplyEmbeddings(cmd *cobra.Command, fixture *fixtures.Fi
 	return c.embeddings.check(cmd)
 }
 
-func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path string) (*runcheck.Result, error) {
+func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path string) (*conformance.RunResult, error) {
 	if err := checkStdinOnce(slices.Concat(c.inputs, c.embeddings.inputs(), []string{path})); err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path
 	if err != nil {
 		return nil, err
 	}
-	result, err := runcheck.Check(run, &fixture.Collection, c.options)
+	result, err := conformance.CheckRun(run, &fixture.Collection, c.options)
 	if err == nil {
 		var scores []evaluate.Scores
 		if result.Quality != nil {

@@ -6,25 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rankspec/rankspec/conformance"
+
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
-	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
 type checkResult struct {
-	*runcheck.Result `json:",inline"`
-	Run              string       `json:"run"`
-	Fixture          citedFixture `json:"fixture"`
-	Version          string       `json:"version"`
+	*conformance.RunResult `json:",inline"`
+	Run                    string       `json:"run"`
+	Fixture                citedFixture `json:"fixture"`
+	Version                string       `json:"version"`
 
 	collection *fixtures.Fixture
-	options    runcheck.Options
+	options    conformance.RunOptions
 }
 
 type citedFixture struct {
@@ -33,9 +32,9 @@ type citedFixture struct {
 	Digest  string `json:"digest"`
 }
 
-func newCheckResult(result *runcheck.Result, path string, fixture *fixtures.Fixture, options runcheck.Options) *checkResult {
+func newCheckResult(result *conformance.RunResult, path string, fixture *fixtures.Fixture, options conformance.RunOptions) *checkResult {
 	cited := citedFixture{fixture.Name, fixture.Version, fixture.Digest}
-	return &checkResult{Result: result, Run: path, Fixture: cited, Version: version(), collection: fixture, options: options}
+	return &checkResult{RunResult: result, Run: path, Fixture: cited, Version: version(), collection: fixture, options: options}
 }
 
 func (r *checkResult) report() *report.Report {
@@ -43,10 +42,10 @@ func (r *checkResult) report() *report.Report {
 	out := &report.Report{Title: fmt.Sprintf("%s on %s (%s, %s)", r.Run, fixture.Name,
 		report.Quantity(len(fixture.Documents), "document"), report.Quantity(len(r.options.Queries), "query"))}
 	out.Add(report.Heading("1. Is it well formed?"))
-	r.addCases(out, runcheck.Form)
+	r.addCases(out, conformance.Form)
 	if r.Contract != nil {
 		out.Add(report.Heading(fmt.Sprintf("2. Does it compute %s?", r.Contract.Name)))
-		r.addCases(out, runcheck.Formula)
+		r.addCases(out, conformance.Formula)
 		out.Add(r.contractFacts())
 	} else {
 		out.Add(report.Heading("2. Which formula does it compute?"), append(r.identification(), r.suggestion()...))
@@ -58,7 +57,7 @@ func (r *checkResult) report() *report.Report {
 	return out
 }
 
-func (r *checkResult) addCases(out *report.Report, part runcheck.Part) {
+func (r *checkResult) addCases(out *report.Report, part conformance.Part) {
 	for _, outcome := range r.Outcomes {
 		if outcome.Part != part {
 			continue
@@ -79,7 +78,7 @@ func (r *checkResult) contractFacts() report.List {
 		fmt.Sprintf("Level reached: %s (%s). Demanded: %s.", c.Level, c.Level.Meaning(), c.Demanded),
 		fmt.Sprintf("Tolerance: float32 arithmetic, and scores %s.", c.Precision),
 	}
-	if r.Outcome == identify.NotAttempted || c.Level == agree.SameScores {
+	if r.Outcome == conformance.NotAttempted || c.Level == conformance.SameScores {
 		return facts
 	}
 	return append(facts, r.identification()...)

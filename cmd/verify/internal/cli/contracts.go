@@ -10,7 +10,6 @@ import (
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/mutants"
-	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -62,7 +61,7 @@ func lawEntries() []lawEntry {
 		catches := slices.DeleteFunc(slices.Clone(faults), func(m mutants.Mutant) bool { return !slices.Contains(m.Laws, law.ID) })
 		entries = append(entries, lawEntry{Law: law, Commands: []string{"certify"}, Catches: catches})
 	}
-	for _, check := range runcheck.Checks() {
+	for _, check := range conformance.Checks() {
 		if at := slices.IndexFunc(entries, func(e lawEntry) bool { return e.ID == check.ID }); at >= 0 {
 			entries[at].Commands, entries[at].InRunFile = append(entries[at].Commands, "check"), check.Statement
 			continue

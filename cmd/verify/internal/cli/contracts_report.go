@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance"
+
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -44,7 +45,7 @@ func (e lawEntry) report() *report.Report {
 	if x := e.Example; x != nil {
 		lines := append(x.Case.Lines(), "")
 		for _, answer := range x.Answer {
-			lines = append(lines, answer.ID+" = "+agree.Number(answer.Score))
+			lines = append(lines, answer.ID+" = "+conformance.Number(answer.Score))
 			for _, line := range answer.Arithmetic {
 				lines = append(lines, "  "+line)
 			}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/rank"
 )

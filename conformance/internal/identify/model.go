@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // evidence is the printed scores that a formula must explain.

@@ -3,9 +3,9 @@ package identify_test
 import (
 	"fmt"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/format"

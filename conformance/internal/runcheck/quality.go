@@ -3,7 +3,7 @@ package runcheck
 import (
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // oneKnob is a model of the single score f(x), with a tolerance of 1. It records each x that it is asked about.

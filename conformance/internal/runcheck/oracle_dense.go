@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/rankspec/rankspec/conformance/agree"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 	"github.com/rankspec/rankspec/impl/dense"
 	"github.com/rankspec/rankspec/impl/embed"
 	"github.com/rankspec/rankspec/impl/parallel"

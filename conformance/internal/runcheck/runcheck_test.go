@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/runcheck"
+	"github.com/rankspec/rankspec/conformance/internal/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -14,7 +14,7 @@ import (
 
 func ExampleCheck() {
 	probe, _ := fixtures.Load("probe", format.Options{})
-	run, _ := format.ReadRun("../../fixtures/runs/opensearch.probe.run", format.Options{})
+	run, _ := format.ReadRun("../../../fixtures/runs/opensearch.probe.run", format.Options{})
 	lucene, _ := contract.Declare("lucene", nil, 0)
 	result, _ := runcheck.Check(run, &probe.Collection, runcheck.Options{Contract: lucene})
 	fmt.Println(result.Pass, result.Contract.Level.Meaning())

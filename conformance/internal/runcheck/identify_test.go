@@ -1,4 +1,4 @@
-package spec_test
+package runcheck_test
 
 import (
 	"fmt"
@@ -12,10 +12,10 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
-	"github.com/rankspec/rankspec/conformance/runcheck"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
+	"github.com/rankspec/rankspec/conformance/internal/runcheck"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 	. "github.com/rankspec/rankspec/spec/property"

@@ -1,9 +1,9 @@
 package runcheck
 
 import (
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 )
 
 // Result is all that a check found.

@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // line is the model slope·x + offset at x = −1, 0 and 1. It counts its evaluations.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 )
 
 // Outcome says how an identification ended.

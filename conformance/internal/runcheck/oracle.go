@@ -1,10 +1,10 @@
 package runcheck
 
 import (
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/agree"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )

@@ -5,10 +5,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/identify"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/identify"
 )
 
 const orderRemedy = "The order is right, apart from ties: --level order accepts that."

@@ -3,8 +3,8 @@ package identify
 import (
 	"slices"
 
-	"github.com/rankspec/rankspec/conformance/agree"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
