@@ -27,7 +27,7 @@ func duel(measureName string, scale rank.Scale, a, b string, judgments rank.Judg
 func duelPairs(duels []textbook.Duel) []envelope.Pair {
 	pairs := make([]envelope.Pair, len(duels))
 	for i, d := range duels {
-		pairs[i] = envelope.Pair{Query: fmt.Sprint("q", i), A: rank.InOrder(d.A...), B: rank.InOrder(d.B...), Judgments: d.Judgments}
+		pairs[i] = envelope.Pair{Query: fmt.Sprint("q", i), A: rank.InOrder(d.A...), B: rank.InOrder(d.B...), Judgments: d.Judgments, Weight: d.Weight}
 	}
 	return pairs
 }
@@ -87,6 +87,9 @@ func drawDuels(t *rapid.T, kinds []measure.Kind, queries, completions int) []tex
 		d.Judgments = rapid.MapOfN(rapid.SampledFrom(ids), grade, 0, 3).Draw(t, "judgments")
 		for open := d.Unjudged(); math.Pow(float64(len(scale)), float64(len(open))) > float64(completions); open = d.Unjudged() {
 			d.Judgments[rapid.SampledFrom(open).Draw(t, "also judged")] = grade.Draw(t, "its grade")
+		}
+		if queries > 1 {
+			d.Weight = rapid.SampledFrom([]float64{0, 0, 2, 7, 0.25}).Draw(t, "weight")
 		}
 		duels[i] = d
 	}

@@ -150,6 +150,29 @@ var _ = Describe("The envelope: the range of A's lead over every way to grade th
 			Expect(e.Unjudged).To(Equal(3))
 		})
 
+		It("weighs each query: with weights 3 and 1, the lower end is (3·0 − 0.369070)/4", func() {
+			heavy := duel("nDCG@2", binaryScale, "x y", "y x", rank.Judgments{"x": 1})
+			heavy.Weight = 3
+			e := compareDuels(heavy, duel("nDCG@2", binaryScale, "x y", "y x", nil)).Mean()
+			Expect([]float64{e.Min, e.Provisional, e.Max}).To(HaveExactElements(About(-0.092268), About(0.276803), About(0.369070)))
+		})
+
+		It("takes a whole weight as that many copies of the query, for all queries or some", func() {
+			ForAll(func(t *rapid.T, g Gomega) {
+				duels := drawDuels(t, boundedKinds, 3, 1<<20)
+				var copies [3][]textbook.Duel
+				for i, d := range duels {
+					times := rapid.IntRange(1, 9).Draw(t, "times")
+					d.Weight, duels[i].Weight = 0, float64(times)
+					copies[i] = slices.Repeat([]textbook.Duel{d}, times)
+				}
+				figures := func(e envelope.Envelope) []float64 { return append(ends(e), e.Provisional) }
+				c := compareDuels(duels...)
+				g.Expect(figures(c.Mean())).To(CloseTo(figures(compareDuels(slices.Concat(copies[:]...)...).Mean())))
+				g.Expect(figures(envelope.Mean(c.Queries()[1:]))).To(CloseTo(figures(compareDuels(slices.Concat(copies[1:]...)...).Mean())))
+			})
+		})
+
 		It("is exact only if every query's is", func() {
 			Expect(envelope.Mean([]envelope.Envelope{{Exact: false}, {Exact: true}}).Exact).To(BeFalse())
 			Expect(envelope.Mean(nil).Exact).To(BeFalse())
@@ -172,16 +195,16 @@ var _ = Describe("The envelope: the range of A's lead over every way to grade th
 		ForAll(func(t *rapid.T, g Gomega) {
 			duels := drawDuels(t, boundedKinds, 2, 256)
 			var a, b rank.Run
-			qrels, queries := rank.Qrels{}, []string{"q0", "q1"}
+			qrels, queries := rank.Qrels{}, []rank.Query{{ID: "q0", Weight: duels[0].Weight}, {ID: "q1", Weight: duels[1].Weight}}
 			for _, pair := range duelPairs(duels) {
 				a.Set(pair.Query, pair.A)
 				b.Set(pair.Query, pair.B)
 				qrels[pair.Query] = pair.Judgments
 			}
 			options := envelope.Options{Measure: duels[0].Measure, Scale: duels[0].Scale}
-			field, err := envelope.NewField(options, []*rank.Run{&b, {}, &a}, qrels, queries)
+			field, err := envelope.NewRunSet(options, []*rank.Run{&b, {}, &a}, qrels, queries)
 			g.Expect(err).NotTo(HaveOccurred())
-			direct, err := envelope.Compare(options, envelope.Pairs(&a, &b, qrels, queries, 0))
+			direct, err := envelope.Compare(options, envelope.NewPairs(&a, &b, qrels, queries, 0))
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(direct.Queries()).To(Equal(compareDuels(duels...).Queries()))
 			g.Expect(field.Compare(2, 0).Queries()).To(Equal(direct.Queries()))

@@ -25,9 +25,9 @@ func meanAfter(duels []textbook.Duel, labels []envelope.Label) float64 {
 	}
 	sum := 0.0
 	for i, d := range duels {
-		sum += d.With(more[fmt.Sprint("q", i)]).Delta()
+		sum += textbook.Share(duels, i) * d.With(more[fmt.Sprint("q", i)]).Delta()
 	}
-	return sum / float64(len(duels))
+	return sum
 }
 
 func expectFlip(g Gomega, flip envelope.Flip, duels []textbook.Duel, erased func(mean float64) bool) {

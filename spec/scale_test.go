@@ -70,6 +70,8 @@ var _ = Describe("A comparison that could prove nothing", Label("envelope"), fun
 		Entry("with a document twice in a ranking", ndcg, []envelope.Pair{{A: rank.InOrder("a"), B: rank.InOrder("a", "a")}}, "twice"),
 		Entry("with a grade outside the scale", ndcg, []envelope.Pair{{Judgments: rank.Judgments{"a": 2}}}, "outside the scale"),
 		Entry("with a grade that is not a number", ndcg, []envelope.Pair{{Judgments: rank.Judgments{"a": math.NaN()}}}, "outside the scale"),
+		Entry("with a negative weight", ndcg, []envelope.Pair{{Weight: -1}}, "must be a positive number"),
+		Entry("with an endless weight", ndcg, []envelope.Pair{{Weight: math.Inf(1)}}, "must be a positive number"),
 		Entry("with no scale", envelope.Options{Measure: measure.Default}, one, "needs 0"),
 		Entry("with an unknown pool", envelope.Options{Measure: measure.Default, Scale: binaryScale, Pool: "deep"}, one, "unknown pool"),
 		Entry("for a measure with no envelope", envelope.Options{Measure: measure.Measure{Kind: measure.Bpref}, Scale: binaryScale}, one, "no envelope"),
@@ -80,9 +82,9 @@ var _ = Describe("A comparison that could prove nothing", Label("envelope"), fun
 	)
 
 	It("is refused for a field of runs too", func() {
-		_, err := envelope.NewField(ndcg, nil, nil, nil)
+		_, err := envelope.NewRunSet(ndcg, nil, nil, nil)
 		Expect(err).To(MatchError(ContainSubstring("no queries")))
-		_, err = envelope.NewField(ndcg, nil, rank.Qrels{"q": {"a": 2}}, []string{"q"})
+		_, err = envelope.NewRunSet(ndcg, nil, rank.Qrels{"q": {"a": 2}}, []rank.Query{{ID: "q"}})
 		Expect(err).To(MatchError(ContainSubstring("outside the scale")))
 	})
 })

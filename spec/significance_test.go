@@ -22,7 +22,7 @@ var _ = Describe("The paired t-test", Label("significance"), func() {
 			Expect(significance.TTest(differences)).To(About(0.074180))
 		})
 		It("gives the 95% interval 0.2 ± 4.302653 · 0.057735, which holds 0 since p > 0.05", func() {
-			interval := significance.ConfidenceInterval(differences, 0.95)
+			interval := significance.MeanInterval(differences, nil, 0.95)
 			Expect(interval.Low).To(About(-0.048414))
 			Expect(interval.High).To(About(0.448414))
 		})
@@ -33,11 +33,11 @@ var _ = Describe("The paired t-test", Label("significance"), func() {
 
 	It("works from two queries: 1 and 3 give t = 2 and p = 1 − (2/π)·atan 2 = 0.295167", func() {
 		Expect(significance.TTest([]float64{1, 3})).To(About(0.295167))
-		Expect(significance.ConfidenceInterval([]float64{1, 3}, 0.5).High).To(About(3))
+		Expect(significance.MeanInterval([]float64{1, 3}, nil, 0.5).High).To(About(3))
 	})
 	It("finds nothing in one query", func() {
 		Expect(significance.TTest([]float64{0.9})).To(Equal(1.0))
-		Expect(significance.ConfidenceInterval([]float64{0.9}, 0.95)).To(BeNil())
+		Expect(significance.MeanInterval([]float64{0.9}, nil, 0.95)).To(BeNil())
 	})
 	It("finds nothing in rounding noise, however steady", func() {
 		Expect(significance.TTest([]float64{1e-16, 1e-16, 1e-16})).To(Equal(1.0))
@@ -121,6 +121,40 @@ var _ = Describe("The randomisation test", Label("significance"), func() {
 			test := significance.Randomisation{Trials: 200}
 			g.Expect(test.Sums(a).Against(test.Sums(b))).To(Equal(test.Test(differences)))
 		})
+	})
+})
+
+var _ = Describe("Weighted queries: each difference is scaled by weight / mean weight, and stays one observation", Label("significance"), func() {
+	usual := significance.Randomisation{Trials: significance.DefaultTrials, Seed: 1}
+
+	It("turns 0.2, 0.2, 0.2 with weights 1, 2, 3 into 0.1, 0.2, 0.3, whose p is 0.074180", func() {
+		weighed := significance.Weigh([]float64{0.2, 0.2, 0.2}, []float64{1, 2, 3})
+		Expect(weighed).To(CloseTo([]float64{0.1, 0.2, 0.3}))
+		Expect(significance.TTest(weighed)).To(About(0.074180))
+	})
+	It("gains nothing from large weights: three queries, each seen 1,000 times, are three queries", func() {
+		differences, weights := []float64{0.1, 0.2, 0.3}, []float64{1000, 1000, 1000}
+		Expect(significance.TTest(significance.Weigh(differences, weights))).To(About(0.074180))
+		Expect(usual.Test(significance.Weigh(differences, weights))).To(Equal(2.0 / 8))
+		Expect(significance.MeanInterval(differences, weights, 0.95).High).To(About(0.448414))
+	})
+	It("finds nothing in one query that outweighs all others", func() {
+		differences, weights := []float64{0.5, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1}, []float64{1e6, 1, 1, 1, 1, 1, 1}
+		Expect(significance.TTest(significance.Weigh(differences, weights))).To(BeNumerically(">", 0.3))
+		Expect(usual.Test(significance.Weigh(differences, weights))).To(BeNumerically(">", 0.3))
+		Expect(significance.MeanInterval(differences, weights, 0.95)).To(BeNil())
+	})
+	It("has an interval that ends where the test's p is 0.05", func() {
+		differences, weights := []float64{0.3, -0.1, 0.2, 0.05, 0.4, 0, 0.1, 0.25}, []float64{5, 1, 2, 3, 1, 4, 2, 2}
+		interval := significance.MeanInterval(differences, weights, 0.95)
+		Expect(interval.Low).To(BeNumerically("<", interval.High))
+		for _, end := range []float64{interval.Low, interval.High} {
+			var from []float64
+			for _, difference := range differences {
+				from = append(from, difference-end)
+			}
+			Expect(significance.TTest(significance.Weigh(from, weights))).To(About(0.05))
+		}
 	})
 })
 

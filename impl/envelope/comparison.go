@@ -16,15 +16,30 @@ type Pair struct {
 	Query     string
 	A, B      []rank.Hit
 	Judgments rank.Judgments
+	// Weight is how often the query counts in the mean. Left at 0, it counts once.
+	Weight float64
 }
 
-// Pairs lines up two runs on the given queries, cut at depth (0 keeps all). A nil run is empty.
+// Pairs is [NewPairs] for queries that each count once.
 func Pairs(a, b *rank.Run, qrels rank.Qrels, queries []string, depth int) []Pair {
+	return NewPairs(a, b, qrels, unweighted(queries), depth)
+}
+
+func unweighted(ids []string) []rank.Query {
+	queries := make([]rank.Query, len(ids))
+	for i, id := range ids {
+		queries[i].ID = id
+	}
+	return queries
+}
+
+// NewPairs lines up two runs on the given queries, cut at depth (0 keeps all). A nil run is empty.
+func NewPairs(a, b *rank.Run, qrels rank.Qrels, queries []rank.Query, depth int) []Pair {
 	a, b = cmp.Or(a, &rank.Run{}), cmp.Or(b, &rank.Run{})
 	pairs := make([]Pair, len(queries))
 	parallel.For(len(queries), func(i int) {
-		query := queries[i]
-		pairs[i] = Pair{Query: query, A: a.Top(query, depth), B: b.Top(query, depth), Judgments: qrels[query]}
+		query := queries[i].ID
+		pairs[i] = Pair{Query: query, A: a.Top(query, depth), B: b.Top(query, depth), Judgments: qrels[query], Weight: queries[i].Weight}
 	})
 	return pairs
 }
@@ -36,6 +51,8 @@ type Comparison struct {
 	pairs     []Pair
 	pools     []pool
 	envelopes []Envelope
+	// meanWeight is the mean of the queries' weights.
+	meanWeight float64
 
 	picking    sync.Mutex
 	candidates [][]candidate
@@ -67,18 +84,43 @@ func Compare(options Options, pairs []Pair) (*Comparison, error) {
 }
 
 func newComparison(m *model, pairs []Pair) *Comparison {
-	return &Comparison{model: m, pairs: pairs, pools: make([]pool, len(pairs)), envelopes: make([]Envelope, len(pairs))}
+	c := &Comparison{model: m, pairs: pairs, pools: make([]pool, len(pairs)), envelopes: make([]Envelope, len(pairs))}
+	for i := range pairs {
+		c.meanWeight += cmp.Or(pairs[i].Weight, 1)
+	}
+	c.meanWeight /= float64(len(pairs))
+	return c
+}
+
+// maxWeight keeps every weighted sum finite.
+const maxWeight = 1e100
+
+func checkWeight(query string, weight float64) error {
+	if !(weight >= 0 && weight <= maxWeight) {
+		return fmt.Errorf("query %q: the weight %g must be a positive number, at most %g", query, weight, maxWeight)
+	}
+	return nil
+}
+
+// relativeWeight is 1 for a query of average weight.
+func (c *Comparison) relativeWeight(i int) float64 {
+	return cmp.Or(c.pairs[i].Weight, 1) / c.meanWeight
+}
+
+func (c *Comparison) setEnvelope(i int, s *scratch) {
+	c.envelopes[i] = c.model.envelope(&c.pools[i], s)
+	c.envelopes[i].Weight = c.pairs[i].Weight
 }
 
 func (p *Pair) size() int { return len(p.A) + len(p.B) + len(p.Judgments) }
 
 func (c *Comparison) solve(i int, pair Pair, s *scratch) error {
 	l, err := c.model.newLineup(pair.Query, [][]rank.Hit{pair.A, pair.B}, pair.Judgments, s)
-	if err != nil {
+	if err := cmp.Or(err, checkWeight(pair.Query, pair.Weight)); err != nil {
 		return err
 	}
 	c.pairs[i], c.pools[i] = pair, c.model.newPool(&l, 0, 1, s)
-	c.envelopes[i] = c.model.envelope(&c.pools[i], s)
+	c.setEnvelope(i, s)
 	return nil
 }
 
@@ -93,7 +135,7 @@ func (c *Comparison) WithPool(name Pool) (*Comparison, error) {
 	m.reserve(len(c.model.weights))
 	other := newComparison(m, slices.Clone(c.pairs))
 	copy(other.pools, c.pools)
-	parallel.ForWith(len(c.pools), func(s *scratch, i int) { other.envelopes[i] = m.envelope(&c.pools[i], s) })
+	parallel.ForWith(len(c.pools), func(s *scratch, i int) { other.setEnvelope(i, s) })
 	return other, nil
 }
 

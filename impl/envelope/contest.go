@@ -66,8 +66,9 @@ func (t *contest) putBestFirst(candidates []candidate) {
 }
 
 func (t *contest) ahead(x, y *candidate) bool {
-	if denoise(x.narrows-y.narrows, x.narrows+y.narrows) != 0 {
-		return x.narrows > y.narrows
+	byX, byY := x.narrows*t.relativeWeight(int(x.query)), y.narrows*t.relativeWeight(int(y.query))
+	if denoise(byX-byY, byX+byY) != 0 {
+		return byX > byY
 	}
 	if x.query != y.query {
 		return t.pairs[x.query].Query < t.pairs[y.query].Query

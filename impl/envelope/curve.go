@@ -12,6 +12,8 @@ type point struct {
 type curve struct {
 	// start is the provisional lead, from which gains count.
 	start float64
+	// weight scales the gains by the query's part in the mean.
+	weight float64
 	// steps[n-1] is the answer for at most n documents, and last the answer for any number.
 	steps []step
 	last  step
@@ -28,7 +30,7 @@ type step struct {
 func (c *curve) extend(m *model, p *pool, of side, reach int, s *scratch) {
 	solve := func(limit int) step {
 		e := m.end(p, of, limit, s)
-		return step{point: point{cost: len(e.grants), gain: e.attained - c.start}, bound: m.outer(e) - c.start}
+		return step{point: point{cost: len(e.grants), gain: c.weight * (e.attained - c.start)}, bound: c.weight * (m.outer(e) - c.start)}
 	}
 	if c.steps == nil {
 		c.start, c.size = m.end(p, of, 0, s).attained, len(p.open)+m.outside

@@ -5,7 +5,10 @@
 // ends are logical bounds, not probabilities. docs/envelope.md has the method and its proof.
 package envelope
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Envelope is the range that Δ can take, for one query or for the mean of many.
 type Envelope struct {
@@ -17,6 +20,8 @@ type Envelope struct {
 	Exact bool `json:"exact"`
 	// Unjudged counts the retrieved documents of the pool that have no judgment.
 	Unjudged int `json:"unjudged"`
+	// Weight is the query's [Pair.Weight], kept so that [Mean] weighs any subset of the queries.
+	Weight float64 `json:"-"`
 }
 
 // Verdict is what an envelope proves.
@@ -46,22 +51,23 @@ func (e Envelope) Verdict() Verdict {
 // Width is how far apart the ends are.
 func (e Envelope) Width() float64 { return e.Max - e.Min }
 
-// Mean returns the envelope of the mean over queries. Queries share no judgments, so each can
+// Mean returns the envelope of the weighted mean over queries. Queries share no judgments, so each can
 // reach its own end at once. With no queries nothing is known, and the result is not exact.
 func Mean(queries []Envelope) Envelope {
 	if len(queries) == 0 {
 		return Envelope{}
 	}
-	mean, size := Envelope{Exact: true}, 0.0
+	mean, size, n := Envelope{Exact: true}, 0.0, 0.0
 	for _, query := range queries {
-		mean.Provisional += query.Provisional
-		mean.Min += query.Min
-		mean.Max += query.Max
+		weight := cmp.Or(query.Weight, 1)
+		n += weight
+		mean.Provisional += weight * query.Provisional
+		mean.Min += weight * query.Min
+		mean.Max += weight * query.Max
 		mean.Exact = mean.Exact && query.Exact
 		mean.Unjudged += query.Unjudged
-		size += max(query.Max, -query.Min)
+		size += weight * max(query.Max, -query.Min)
 	}
-	n := float64(len(queries))
 	mean.Provisional = denoise(mean.Provisional/n, size/n)
 	mean.Min = denoise(mean.Min/n, size/n)
 	mean.Max = denoise(mean.Max/n, size/n)

@@ -65,6 +65,9 @@ func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
 
 	// Most leads fall to a few documents per query, so the curves start short and double.
 	curves := make([]curve, len(c.pools))
+	for i := range curves {
+		curves[i].weight = c.relativeWeight(i)
+	}
 	flip := Flip{Possible: true}
 	var work atomic.Int64
 	for reach := 4; ; reach *= 2 {

@@ -52,7 +52,7 @@ func (c *Comparison) Next(n int, skip func(query, doc string) bool) []Pick {
 		}
 		heap.Pop(contest)
 		for _, lv := range c.model.levels {
-			pick.Widths = append(pick.Widths, max(0, denoise(width+(widths[lv]-c.envelopes[i].Width())/queries, width)))
+			pick.Widths = append(pick.Widths, max(0, denoise(width+(widths[lv]-c.envelopes[i].Width())*c.relativeWeight(i)/queries, width)))
 		}
 		pick.WorstCaseWidth = slices.Max(pick.Widths)
 		picks = append(picks, pick)

@@ -5,7 +5,9 @@ package significance
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -36,15 +38,43 @@ type Interval struct {
 	High       float64 `json:"high"`
 }
 
-// ConfidenceInterval returns the means that [TTest] would not reject at 1 − confidence, or nil for
-// fewer than two queries.
+// ConfidenceInterval is [MeanInterval] for queries that each count once.
 func ConfidenceInterval(differences []float64, confidence float64) *Interval {
-	if len(differences) < 2 {
+	return MeanInterval(differences, nil, confidence)
+}
+
+// MeanInterval returns each μ for which [TTest] on the weighed differences from μ would not reject
+// at 1 − confidence (Fieller's interval). Nil weights are equal. The result is nil where those μ have
+// no bounds: for one query, or when a few queries hold nearly all of the weight.
+func MeanInterval(differences, weights []float64, confidence float64) *Interval {
+	n := len(differences)
+	if n < 2 {
 		return nil
 	}
-	mean, standardError := meanAndError(differences)
-	reach := student(differences).Quantile((1+confidence)/2) * standardError
-	return &Interval{Confidence: confidence, Low: mean - reach, High: mean + reach}
+	mean, residuals := stat.Mean(differences, weights), slices.Clone(differences)
+	floats.AddConst(-mean, residuals)
+	r, u := Weigh(residuals, weights), Weigh(slices.Repeat([]float64{1}, n), weights)
+	t := student(differences).Quantile((1 + confidence) / 2)
+	// μ = mean + δ is kept while δ² ≤ k·Var(r − δ·u), that is, while a·δ² + 2b·δ − c ≤ 0.
+	k := t * t / float64(n)
+	a, b, c := 1-k*stat.Variance(u, nil), k*stat.Covariance(r, u, nil), k*max(0, stat.Variance(r, nil))
+	if a <= 0 {
+		return nil
+	}
+	reach := math.Sqrt(b*b + a*c)
+	return &Interval{Confidence: confidence, Low: mean - (b+reach)/a, High: mean + (reach-b)/a}
+}
+
+// Weigh scales each query's value by its weight over the mean weight, so that the plain mean of the
+// result is the weighted mean. The tests take it as they take differences: a query stays one
+// observation however heavy it is. Subtract any threshold first. Nil weights return the values.
+func Weigh(values, weights []float64) []float64 {
+	if weights == nil {
+		return values
+	}
+	weighed := floats.ScaleTo(make([]float64, len(values)), 1/stat.Mean(weights, nil), weights)
+	floats.Mul(weighed, values)
+	return weighed
 }
 
 func meanAndError(differences []float64) (mean, standardError float64) {

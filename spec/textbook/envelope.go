@@ -1,6 +1,7 @@
 package textbook
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -17,6 +18,17 @@ type Duel struct {
 	Judgments rank.Judgments
 	// Outside names further unjudged documents of the pool, which neither ranker retrieved.
 	Outside []string
+	// Weight is how often the query counts in a mean; 0 is once.
+	Weight float64
+}
+
+// Share is duel i's part in the mean: its weight over the sum of all weights.
+func Share(duels []Duel, i int) float64 {
+	sum := 0.0
+	for _, d := range duels {
+		sum += cmp.Or(d.Weight, 1)
+	}
+	return cmp.Or(duels[i].Weight, 1) / sum
 }
 
 // Unjudged returns the pool's unjudged documents, sorted.
@@ -84,11 +96,11 @@ func (d Duel) Envelope() (least, greatest float64) {
 // MeanWidth is the width of the envelope of the mean over the duels.
 func MeanWidth(duels []Duel) float64 {
 	sum := 0.0
-	for _, d := range duels {
+	for i, d := range duels {
 		least, greatest := d.Envelope()
-		sum += greatest - least
+		sum += Share(duels, i) * (greatest - least)
 	}
-	return sum / float64(len(duels))
+	return sum
 }
 
 // WidthsAfter returns the mean's width after one document of duel i gets each grade in turn.
@@ -110,8 +122,8 @@ func Flip(duels []Duel, erased func(mean float64) bool) (fewest int, possible bo
 		switch {
 		case possible && raised >= fewest:
 		case i < len(duels):
-			duels[i].eachCompletion(func(delta float64, more int) { complete(i+1, sum+delta, raised+more) })
-		case erased(sum / float64(len(duels))):
+			duels[i].eachCompletion(func(delta float64, more int) { complete(i+1, sum+Share(duels, i)*delta, raised+more) })
+		case erased(sum):
 			fewest, possible = raised, true
 		}
 	}

@@ -1,0 +1,69 @@
+package envelope
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/rankspec/rankspec/impl/parallel"
+	"github.com/rankspec/rankspec/impl/rank"
+)
+
+// RunSet holds many runs ready to be compared in pairs, as for a leaderboard.
+type RunSet struct {
+	model   *model
+	queries []rank.Query
+	qrels   rank.Qrels
+	// hits[q][r] is run r's ranking for query q.
+	hits      [][][]rank.Hit
+	lineups   []lineup
+	scratches sync.Pool
+}
+
+// NewRunSet does the work that all pairs of the runs share.
+func NewRunSet(options Options, runs []*rank.Run, qrels rank.Qrels, queries []rank.Query) (*RunSet, error) {
+	m, err := newModel(options)
+	if err != nil {
+		return nil, err
+	}
+	if len(queries) == 0 {
+		return nil, errNoQueries
+	}
+	f := &RunSet{model: m, queries: queries, qrels: qrels, hits: make([][][]rank.Hit, len(queries)), lineups: make([]lineup, len(queries))}
+	f.scratches.New = func() any { return new(scratch) }
+	errs := make([]error, len(queries))
+	parallel.ForWith(len(queries), func(s *scratch, q int) {
+		for _, run := range runs {
+			f.hits[q] = append(f.hits[q], run.Top(queries[q].ID, m.Measure.Cutoff))
+		}
+		f.lineups[q], errs[q] = m.newLineup(queries[q].ID, f.hits[q], qrels[queries[q].ID], s)
+		errs[q] = cmp.Or(errs[q], checkWeight(queries[q].ID, queries[q].Weight))
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	for q := range f.lineups {
+		m.reserve(f.lineups[q].size())
+	}
+	return f, nil
+}
+
+// Compare compares run a with run b on one core. Many calls may run at once.
+func (f *RunSet) Compare(a, b int) *Comparison {
+	s := f.scratches.Get().(*scratch)
+	defer f.scratches.Put(s)
+	pairs := make([]Pair, len(f.queries))
+	for q, query := range f.queries {
+		pairs[q] = Pair{Query: query.ID, A: f.hits[q][a], B: f.hits[q][b], Judgments: f.qrels[query.ID], Weight: query.Weight}
+	}
+	c := newComparison(f.model.fork(), pairs)
+	for q := range pairs {
+		c.pools[q] = c.model.newPool(&f.lineups[q], a, b, s)
+		c.setEnvelope(q, s)
+	}
+	return c
+}
+
+// NewField is [NewRunSet] for queries that each count once.
+func NewField(options Options, runs []*rank.Run, qrels rank.Qrels, queries []string) (*RunSet, error) {
+	return NewRunSet(options, runs, qrels, unweighted(queries))
+}
