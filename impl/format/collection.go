@@ -110,7 +110,7 @@ func readSplits(c *rank.Collection, open opener, files []string, o Options) erro
 			c.Queries[i].Splits = judgedIn
 		}
 	}
-	c.Qrels = reader.qrels
+	c.Qrels = reader.People
 	return nil
 }
 

@@ -10,13 +10,14 @@ import (
 // Role is what a table's column holds.
 type Role int
 
-// The roles: five for runs and judgments, and three for corpora and queries.
+// The roles: six for runs and judgments, and three for corpora and queries.
 const (
 	QueryColumn Role = iota
 	DocColumn
 	ScoreColumn
 	RankColumn
 	GradeColumn
+	ModelColumn
 	IDColumn
 	TextColumn
 	TitleColumn
@@ -25,7 +26,7 @@ const (
 	roleCount
 )
 
-var roleNames = [roleCount]string{"query", "doc", "score", "rank", "grade", "id", "text", "title", "tag"}
+var roleNames = [roleCount]string{"query", "doc", "score", "rank", "grade", "model", "id", "text", "title", "tag"}
 
 func (r Role) String() string { return roleNames[r] }
 

@@ -101,11 +101,11 @@ func FuzzQrels(f *testing.F) {
 			return
 		}
 		var again bytes.Buffer
-		if err := WriteQrels(&again, first.qrels, JSONLines); err != nil {
+		if err := WriteQrels(&again, first.People, JSONLines); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := second.read(openBytes(again.Bytes()), "again"); err != nil || !cmp.Equal(first.qrels, second.qrels) {
-			t.Fatalf("%v became %v, %v", first.qrels, second.qrels, err)
+		if _, err := second.read(openBytes(again.Bytes()), "again"); err != nil || !cmp.Equal(first.People, second.People) {
+			t.Fatalf("%v became %v, %v", first.People, second.People, err)
 		}
 	})
 }

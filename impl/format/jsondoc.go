@@ -102,7 +102,9 @@ func (d *jsonDocument) readNested() error {
 	var queryText, text []byte
 	return eachMember(d.decoder, &queryText, func(query []byte) error {
 		queryText = queryText[:0]
-		return eachMember(d.decoder, &text, func(doc []byte) error {
+		isEmpty := true
+		err := eachMember(d.decoder, &text, func(doc []byte) error {
+			isEmpty = false
 			value, err := readCell(d.decoder, &text)
 			if err != nil {
 				return err
@@ -110,6 +112,11 @@ func (d *jsonDocument) readNested() error {
 			r.cells, text = append(r.cells[:0], query, doc, value), text[:0]
 			return d.emitHere(&r)
 		})
+		if err != nil || !isEmpty {
+			return err
+		}
+		r.cells = append(r.cells[:0], query, nil, nil)
+		return d.emitHere(&r)
 	})
 }
 

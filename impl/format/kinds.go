@@ -52,7 +52,7 @@ var runKind = &kind{
 }
 
 var qrelsKind = &kind{
-	names:       [roleCount][]func(string) bool{QueryColumn: queryNames, DocColumn: docNames, GradeColumn: {isGradeName}},
+	names:       [roleCount][]func(string) bool{QueryColumn: queryNames, DocColumn: docNames, GradeColumn: {isGradeName}, ModelColumn: {oneOf("model")}},
 	checkHeader: checkQrelsHeader, headerless: headerlessQrels, value: GradeColumn,
 }
 

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -31,6 +33,14 @@ func Open(path string) (io.ReadCloser, error) {
 		}
 	}
 	return decompress(displayName(path), file)
+}
+
+// CheckStdinOnce refuses a second [Stdin] among a command's inputs, which would read as an empty file.
+func CheckStdinOnce(paths []string) error {
+	if first := slices.Index(paths, Stdin); first >= 0 && slices.Contains(paths[first+1:], Stdin) {
+		return fmt.Errorf("standard input (%s) can be only one of the inputs", Stdin)
+	}
+	return nil
 }
 
 func displayName(path string) string {

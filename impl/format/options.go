@@ -22,6 +22,8 @@ type Options struct {
 	OnDuplicate func(*DuplicateError)
 	// DropSelfHits has [ReadRun] leave out each document whose id is its query's id, as BEIR does.
 	DropSelfHits bool
+	// Order, if it is [rank.ByRank], has [ReadRun] return the run as [rank.Run.InStatedOrder] does.
+	Order rank.Order
 	// Note, if set, is told of things that are allowed but worth knowing.
 	Note func(string)
 }

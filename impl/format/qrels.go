@@ -11,27 +11,57 @@ import (
 // unjudgedGrade marks, in TREC's files, a document that was pooled and never judged.
 const unjudgedGrade = -1
 
-// ReadQrels reads judgments in any form, from any number of files, which must not disagree.
-// A grade that is empty or −1 leaves its document unjudged; any other negative grade counts as 0.
-func ReadQrels(paths []string, o Options) (rank.Qrels, error) {
+// Judgments keeps people's grades apart from those of each model.
+type Judgments struct {
+	People rank.Qrels
+	// Models holds the rows that name a model, by that name.
+	Models map[string]rank.Qrels
+}
+
+// of returns the grades of a model, or of people for "".
+func (j Judgments) of(model string) rank.Qrels {
+	if model == "" {
+		return j.People
+	}
+	if j.Models[model] == nil {
+		j.Models[model] = rank.Qrels{}
+	}
+	return j.Models[model]
+}
+
+// ReadJudgments reads judgments in any form, from any number of files. People must not disagree with
+// one another, nor a model with itself. A grade that is empty or −1 leaves its document unjudged; any
+// other negative grade counts as 0.
+func ReadJudgments(paths []string, o Options) (Judgments, error) {
 	reader := newQrelsReader(o)
+	reader.takesModels = true
+	return reader.readAll(paths)
+}
+
+// ReadQrels is [ReadJudgments] for people's grades. It refuses a row that names a model.
+func ReadQrels(paths []string, o Options) (rank.Qrels, error) {
+	judgments, err := newQrelsReader(o).readAll(paths)
+	return judgments.People, err
+}
+
+func (q *qrelsReader) readAll(paths []string) (Judgments, error) {
 	for _, path := range paths {
-		judged, err := reader.read(Open, path)
+		judged, err := q.read(Open, path)
 		if err != nil {
-			return nil, err
+			return Judgments{}, err
 		}
 		if len(judged) == 0 && len(paths) > 1 {
-			o.notef("%s holds no judgments", displayName(path))
+			q.options.notef("%s holds no judgments", displayName(path))
 		}
 	}
-	return reader.qrels, nil
+	return q.Judgments, nil
 }
 
 type judgment struct {
-	query, doc  string
-	grade       float64
-	judged      bool
-	keyedByText bool
+	query, doc, model string
+	grade             float64
+	judged            bool
+	keyedByText       bool
 }
 
 func readJudgment(r *row) (judgment, error) {
@@ -43,7 +73,7 @@ func readJudgment(r *row) (judgment, error) {
 	}
 	grade, err := r.number(GradeColumn)
 	return judgment{
-		query: string(r.cell(QueryColumn)), doc: string(r.cell(DocColumn)),
+		query: string(r.cell(QueryColumn)), doc: string(r.cell(DocColumn)), model: string(r.cell(ModelColumn)),
 		grade: max(grade, 0), judged: grade != unjudgedGrade, keyedByText: r.keyedByText,
 	}, err
 }
@@ -51,8 +81,9 @@ func readJudgment(r *row) (judgment, error) {
 // qrelsReader merges files of judgments.
 type qrelsReader struct {
 	options Options
-	qrels   rank.Qrels
-	keys    queryKeys
+	Judgments
+	takesModels bool
+	keys        queryKeys
 	// files is kept to say where the first of two grades is.
 	files []qrelsFile
 }
@@ -63,7 +94,7 @@ type qrelsFile struct {
 }
 
 func newQrelsReader(o Options) *qrelsReader {
-	return &qrelsReader{options: o, qrels: rank.Qrels{}, keys: newQueryKeys(o.Queries)}
+	return &qrelsReader{options: o, Judgments: Judgments{rank.Qrels{}, map[string]rank.Qrels{}}, keys: newQueryKeys(o.Queries)}
 }
 
 // read adds a file, and returns the ids of the queries that it judges.
@@ -92,24 +123,28 @@ func (q *qrelsReader) add(j judgment, judged map[string]bool) error {
 	if !j.judged {
 		return nil
 	}
+	if j.model != "" && !q.takesModels {
+		return refuse("Give a model's grades with --model-labels. If the column means something else, rename it.", "this grade is from the model %s, and only people's can stand here", quote(j.model))
+	}
+	qrels := q.of(j.model)
 	if q.keys.isAmbiguous(j) {
 		return refuse("If the column holds ids, name it query_id. If it holds text, rename that query's id.", "%s is the id of one query and the text of another", quote(j.query))
 	}
 	for id := range q.keys.ids(j) {
-		if first, ok := q.qrels[id][j.doc]; ok && first != j.grade {
-			return refuse("Keep one of them.", "query %s, document %s has two grades: %v here and %v at %s", quote(j.query), quote(j.doc), j.grade, first, q.find(id, j.doc))
+		if first, ok := qrels[id][j.doc]; ok && first != j.grade {
+			return refuse("Keep one of them.", "query %s, document %s has two grades: %v here and %v at %s", quote(j.query), quote(j.doc), j.grade, first, q.find(id, j.doc, j.model))
 		}
-		q.qrels.Set(id, j.doc, j.grade)
+		qrels.Set(id, j.doc, j.grade)
 		judged[id] = true
 	}
 	return nil
 }
 
 // find returns the file and line that first judged a pair.
-func (q *qrelsReader) find(query, doc string) string {
+func (q *qrelsReader) find(query, doc, model string) string {
 	for _, file := range q.files {
 		for _, j := range file.judgments {
-			if j.item.judged && j.item.doc == doc && slices.Contains(slices.Collect(q.keys.ids(j.item)), query) {
+			if j.item.judged && j.item.doc == doc && j.item.model == model && slices.Contains(slices.Collect(q.keys.ids(j.item)), query) {
 				return fmt.Sprintf("%s:%d", file.name, j.line)
 			}
 		}

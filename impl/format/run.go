@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -24,7 +25,32 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 		return nil, err
 	}
 	run.Name = filepath.Base(path)
+	if o.Order == rank.ByRank {
+		run = run.InStatedOrder()
+	}
 	return run, nil
+}
+
+// ReadRuns reads runs side by side. Each is named after its file, or its path where two files share a name.
+func ReadRuns(paths []string, o Options) ([]*rank.Run, error) {
+	if err := CheckStdinOnce(paths); err != nil {
+		return nil, err
+	}
+	runs, errs := make([]*rank.Run, len(paths)), make([]error, len(paths))
+	parallel.For(len(paths), func(i int) { runs[i], errs[i] = ReadRun(paths[i], o) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	named := map[string]int{}
+	for _, run := range runs {
+		named[run.Name]++
+	}
+	for i, run := range runs {
+		if named[run.Name] > 1 {
+			run.Name = paths[i]
+		}
+	}
+	return runs, nil
 }
 
 // runSink checks one worker's rows, and gathers them into a batch.
@@ -50,6 +76,10 @@ type runColumns struct {
 func (s *runSink) add(r *row) error {
 	query, doc := r.cell(QueryColumn), r.cell(DocColumn)
 	if !isID(query) || !isID(doc) {
+		if isID(query) && len(doc)+len(r.cell(RankColumn))+len(r.cell(ScoreColumn)) == 0 {
+			s.keep(query, nil, 0, 0, r.line) // A query alone records an empty list.
+			return nil
+		}
 		return r.checkIDs(QueryColumn, DocColumn)
 	}
 	position, err := r.rank()
@@ -60,6 +90,15 @@ func (s *runSink) add(r *row) error {
 	if err != nil {
 		return err
 	}
+	if r.layout != s.layout {
+		s.layout = r.layout
+		s.columns.note(r)
+	}
+	s.keep(query, doc, score, position, r.line)
+	return nil
+}
+
+func (s *runSink) keep(query, doc []byte, score float64, position, line int) {
 	if len(s.hits) > blockSize {
 		s.flush()
 	} else if s.hits == nil {
@@ -69,12 +108,7 @@ func (s *runSink) add(r *row) error {
 		s.stretches = append(s.stretches, stretch{queryStart: len(s.queries), hitStart: len(s.hits)})
 		s.queries = append(s.queries, query...)
 	}
-	if r.layout != s.layout {
-		s.layout = r.layout
-		s.columns.note(r)
-	}
-	s.hits = appendPending(s.hits, doc, score, position, r.line)
-	return nil
+	s.hits = appendPending(s.hits, doc, score, position, line)
 }
 
 func (c *runColumns) note(r *row) {

@@ -19,6 +19,8 @@ type finishedQuery struct {
 	stated     rank.StatedOrder
 	duplicates []*DuplicateError
 	selfHits   int
+	// blankLine is a line that records an empty list, although the query has hits.
+	blankLine uint32
 }
 
 // finish checks, orders and packs each query's hits.
@@ -32,10 +34,13 @@ func (r *runReader) finish(o Options) (*rank.Run, error) {
 	finished := r.finishBins(o)
 	ids, rankings := make([]string, len(finished)), make([]rank.Ranking, len(finished))
 	for i, query := range finished {
+		if query.blankLine > 0 {
+			return nil, atLine(int(query.blankLine), refuse("Fill it in or remove the line.", "the doc column is empty, although query %s has hits", quote(query.id)))
+		}
 		ids[i], rankings[i] = query.id, query.ranking
 	}
 	run := rank.NewRun(ids, rankings)
-	run.Source = rank.Source{Tag: r.columns.tag, RankOnly: r.columns.scored == 0, ScoreOnly: r.columns.ranked == 0, Stated: map[string]rank.StatedOrder{}}
+	run.Source = rank.Source{Tag: r.columns.tag, RankOnly: r.columns.unscored > 0, ScoreOnly: r.columns.ranked == 0, Stated: map[string]rank.StatedOrder{}}
 	var duplicates []*DuplicateError
 	for i, query := range finished {
 		if query.stated.Positions != nil {
@@ -77,14 +82,20 @@ type finisher struct {
 	members [binQueries]queryHits
 	// queryHits is the member that is being finished.
 	queryHits
-	seen   []int32
-	keys   []int64
-	packer rank.Packer
+	seen      []int32
+	positions []int32
+	packer    rank.Packer
 }
 
 func (f *finisher) finish(query string, hits queryHits, o Options) *finishedQuery {
 	f.queryHits = hits
 	result := &finishedQuery{id: query, line: slices.Min(hits.lines)}
+	if blank := slices.IndexFunc(f.hits, func(hit rank.Hit) bool { return hit.ID == "" }); blank >= 0 {
+		if slices.ContainsFunc(f.hits, func(hit rank.Hit) bool { return hit.ID != "" }) {
+			result.blankLine = f.lines[blank]
+		}
+		return result
+	}
 	result.duplicates, result.selfHits = f.sift(query, o)
 	result.ranking = f.packer.Pack(f.hits)
 	result.stated = f.statedOrder(f.packer.Order())
@@ -136,53 +147,4 @@ func (f *finisher) keepEarlier(query string, kept, other int) *DuplicateError {
 
 func (f *finisher) move(to, from int) {
 	f.hits[to], f.ranks[to], f.lines[to] = f.hits[from], f.ranks[from], f.lines[from]
-}
-
-// statedOrder sorts the hits, which are in the given order, by their stated ranks.
-func (f *finisher) statedOrder(order []int32) (stated rank.StatedOrder) {
-	f.keys = slices.Grow(f.keys[:0], len(order))[:len(order)]
-	keys := f.keys
-	for position, i := range order {
-		keys[position] = int64(f.ranks[i])<<32 | int64(position)
-	}
-	differs := false
-	for position := 1; position < len(keys) && !stated.Contradicts; position++ {
-		if keys[position] < keys[position-1] {
-			start, end := f.tieAround(order, position)
-			slices.Sort(keys[start:end])
-			// With the tie in stated order, only a contradiction can leave it behind the hits above.
-			stated.Contradicts = start > 0 && keys[start] < keys[start-1]
-			differs, position = true, end-1
-		}
-	}
-	if !differs {
-		return stated
-	}
-	if stated.Contradicts {
-		slices.Sort(keys)
-	}
-	end := len(keys)
-	for int(int32(keys[stated.From])) == stated.From {
-		stated.From++
-	}
-	for int(int32(keys[end-1])) == end-1 {
-		end--
-	}
-	stated.Positions = make([]int32, end-stated.From)
-	for i := range stated.Positions {
-		stated.Positions[i] = int32(keys[stated.From+i])
-	}
-	return stated
-}
-
-// tieAround returns the range of positions whose hits have the same score as the one at position.
-func (f *finisher) tieAround(order []int32, position int) (start, end int) {
-	score := f.hits[order[position]].Score
-	for start = position; start > 0 && f.hits[order[start-1]].Score == score; {
-		start--
-	}
-	for end = position + 1; end < len(order) && f.hits[order[end]].Score == score; {
-		end++
-	}
-	return start, end
 }

@@ -128,6 +128,9 @@ func tableStyle(separator byte, names []string, protect func(string) string) sty
 		table.Comma = rune(separator)
 		record := make([]string, len(names))
 		record[0] = protect(query)
+		if len(hits) == 0 {
+			_ = table.Write(record)
+		}
 		for i, hit := range hits {
 			record[1], record[2] = protect(hit.ID), strconv.Itoa(i+1)
 			record[len(names)-1] = string(appendNumber(make([]byte, 0, 32), hit.Score))
@@ -187,6 +190,9 @@ func appendRatedQuery(text []byte, query string, hits []rank.Hit) []byte {
 }
 
 func (l listing) appendJSONLines(text []byte, query string, hits []rank.Hit) []byte {
+	if len(hits) == 0 {
+		return append(appendString(append(text, `{"query_id":`...), query), `,"doc_id":null,"rank":null,"score":null}`+"\n"...)
+	}
 	for i, hit := range hits {
 		text = appendString(append(text, `{"query_id":`...), query)
 		text = appendString(append(text, `,"doc_id":`...), hit.ID)

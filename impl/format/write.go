@@ -39,7 +39,7 @@ func QrelsForms() []Form {
 	return []Form{TREC, BEIR, Quepid, OpenSearch, JSON, JSONLines, CSV, TSV, Parquet}
 }
 
-// WriteRun writes a run so that it reads back the same; MS MARCO keeps the order alone.
+// WriteRun writes a run so that it reads back the same; MS MARCO keeps the order alone, and see [LostInWriting].
 // If the form cannot carry an id or a score, it returns an error before it writes anything.
 func WriteRun(w io.Writer, run *rank.Run, form Form) error {
 	if !slices.Contains(RunForms(), form) {
@@ -51,6 +51,18 @@ func WriteRun(w io.Writer, run *rank.Run, form Form) error {
 		appendHits: func(buf []rank.Hit, query string) []rank.Hit { return run.AppendTop(buf, query, 0) },
 	}.write(w, form)
 }
+
+// LostInWriting says which of a run's empty lists a form has no way to record, or returns "".
+func LostInWriting(run *rank.Run, form Form) string {
+	empty := slices.DeleteFunc(slices.Clone(run.Queries()), func(query string) bool { return run.Len(query) > 0 })
+	if len(empty) == 0 || form.holdsEmptyLists() {
+		return ""
+	}
+	return fmt.Sprintf("the %s form cannot record an empty list, so these queries will read as missing: %s; json, jsonl, csv, tsv and parquet can",
+		form, sample(empty, 5))
+}
+
+func (f Form) holdsEmptyLists() bool { return f != TREC && f != MSMARCO }
 
 // WriteQrels is [WriteRun] for judgments, which it sorts by query and document.
 // See [KeyByText] for Quepid and OpenSearch.
@@ -80,7 +92,7 @@ type listing struct {
 
 func (l listing) write(w io.Writer, form Form) error {
 	style := l.style(form)
-	batches := l.batches()
+	batches := l.batches(l.isRun && form.holdsEmptyLists())
 	faults := make([]error, len(batches))
 	parallel.ForWith(len(batches), func(hits *[]rank.Hit, i int) {
 		for _, query := range batches[i] {
@@ -98,13 +110,13 @@ func (l listing) write(w io.Writer, form Form) error {
 	return l.writeText(w, form, batches)
 }
 
-// batches groups the queries that have hits into pieces of work.
-func (l listing) batches() [][]string {
+// batches groups the queries into pieces of work.
+func (l listing) batches(keepEmpty bool) [][]string {
 	const batchHits = 8 << 10
 	var batches [][]string
 	size := batchHits
 	for _, query := range l.queries {
-		if l.size(query) == 0 {
+		if l.size(query) == 0 && !keepEmpty {
 			continue
 		}
 		if size >= batchHits {

@@ -100,7 +100,6 @@ func TestJudgmentsReadBackOrAreRefused(t *testing.T) {
 func TestEachFormIsSpelledAsItsOwnersSpellIt(t *testing.T) {
 	run := &rank.Run{Name: "my run"}
 	run.Set("q", []rank.Hit{{ID: "b", Score: -1e-7}, {ID: "a", Score: 0.1}})
-	run.Set("no hits", nil)
 	for form, want := range map[format.Form]string{
 		format.TREC:      "q Q0 a 1 0.1 my_run\nq Q0 b 2 -1e-7 my_run\n",
 		format.MSMARCO:   "q\ta\t1\nq\tb\t2\n",

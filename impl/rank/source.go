@@ -1,12 +1,16 @@
 package rank
 
-import "github.com/rankspec/rankspec/impl/parallel"
+import (
+	"slices"
+
+	"github.com/rankspec/rankspec/impl/parallel"
+)
 
 // Source is what a run file says beyond its hits.
 type Source struct {
 	// Tag is the run's name in the last column of a TREC file.
 	Tag string
-	// RankOnly is set when the file has no scores. A hit's score is then minus its rank.
+	// RankOnly is set when the hits' scores only keep their order, as where the file has none: they are then minus the ranks.
 	RankOnly bool
 	// ScoreOnly is set when the file has no ranks.
 	ScoreOnly bool
@@ -14,7 +18,7 @@ type Source struct {
 	SelfHits int
 	// Warnings say what whoever made or read the run noticed about it. Reports on the run repeat them.
 	Warnings []string
-	// Stated holds the queries whose rank column gives another order than [Compare] does.
+	// Stated holds the queries that the file puts in another order than [Compare] does.
 	Stated map[string]StatedOrder
 }
 
@@ -28,9 +32,10 @@ const (
 	ByRank Order = "rank"
 )
 
-// StatedOrder is the order that a rank column gives to one query's hits. Equal ranks keep the order of [Compare].
+// StatedOrder is the order that a file gives to one query's hits: by rank, then by score, then by line.
+// Where it has no ranks, or they are all equal, the lines alone decide.
 type StatedOrder struct {
-	// Contradicts is set when a hit ranks above one with a higher score. Otherwise only ties are ordered differently.
+	// Contradicts is set when a hit stands above one with a higher score. Otherwise only ties are ordered differently.
 	Contradicts bool
 	// From is the first position, from 0, at which the two orders differ.
 	From int
@@ -38,7 +43,22 @@ type StatedOrder struct {
 	Positions []int32
 }
 
-// AppendStated appends all of a query's hits in the order of the file's rank column.
+// NewStatedOrder keeps a copy of as much of positions as differs from 0, 1, 2 and so on.
+func NewStatedOrder(positions []int32, contradicts bool) StatedOrder {
+	from, end := 0, len(positions)
+	for from < end && int(positions[from]) == from {
+		from++
+	}
+	if from == end {
+		return StatedOrder{}
+	}
+	for int(positions[end-1]) == end-1 {
+		end--
+	}
+	return StatedOrder{Contradicts: contradicts, From: from, Positions: slices.Clone(positions[from:end])}
+}
+
+// AppendStated appends all of a query's hits in the order that the file states.
 func (r *Run) AppendStated(buf []Hit, query string) []Hit {
 	stated := r.Source.Stated[query]
 	start := len(buf)
@@ -75,6 +95,6 @@ func (r *Run) InStatedOrder() *Run {
 	})
 	stated := NewRun(r.queries, rankings)
 	stated.Name, stated.Source = r.Name, r.Source
-	stated.Source.Stated = nil
+	stated.Source.Stated, stated.Source.RankOnly = nil, true
 	return stated
 }

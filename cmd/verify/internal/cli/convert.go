@@ -61,7 +61,7 @@ from 1. Scores read back exactly; msmarco has none, and keeps only the order.`,
 			return err
 		}
 		noteContradiction(cmd, runs[0])
-		return writeOutput(cmd, to.output, paths, func(w io.Writer) error { return format.WriteRun(w, runs[0], to.form) })
+		return writeRun(cmd, to.output, paths, runs[0], to.form)
 	}
 	return cmd
 }

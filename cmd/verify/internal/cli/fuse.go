@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,6 +18,7 @@ type fuseCommand struct {
 	top    uint32
 	output string
 	name   string
+	form   format.Form
 }
 
 func newFuseCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func newFuseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fuse RUN RUN...",
 		Short: "Fuse runs into one, by reciprocal rank or by score",
-		Long: `Fuse two or more runs into one TREC run. By default a document scores the sum of
+		Long: `Fuse two or more runs into one. By default a document scores the sum of
 weight / (k + rank) over the runs that hold it: reciprocal rank fusion.
 
 Settings:
@@ -42,6 +42,8 @@ Settings:
 		RunE: c.run,
 	}
 	c.input.add(cmd)
+	c.input.addRunFlags(cmd)
+	addChoiceFlag(cmd, &c.form, "to", format.TREC, "the form to write", format.RunForms()...)
 	cmd.Flags().StringArrayVar(&c.pairs, "set", nil, "a setting, as key=value; repeatable")
 	cmd.Flags().Uint32VarP(&c.top, "top", "k", 0, "keep this many hits for each query (default all)")
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "write the run to this file (default standard output)")
@@ -74,7 +76,7 @@ func (c *fuseCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	fused.Name = c.name
-	return writeOutput(cmd, c.output, paths, func(w io.Writer) error { return format.WriteRun(w, fused, format.TREC) })
+	return writeRun(cmd, c.output, paths, fused, c.form)
 }
 
 // checkFusable refuses a run that is about other queries than the rest, and notes what else may surprise.

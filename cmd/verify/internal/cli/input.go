@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/impl/format"
-	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -17,14 +17,21 @@ import (
 type inputFlags struct {
 	columns      columnFlag
 	dropSelfHits bool
+	order        rank.Order
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.columns, "column", "read a table's column in a role, such as grade=final_rating; repeatable")
 }
 
-// addDropSelfHits adds the flag for commands that score runs.
+// addRunFlags adds the flags of every command that reads a run.
+func (f *inputFlags) addRunFlags(cmd *cobra.Command) {
+	addChoiceFlag(cmd, &f.order, "order", "", "what orders a run whose ranks, or else lines, differ from its scores", rank.ByScore, rank.ByRank)
+}
+
+// addDropSelfHits is addRunFlags, and the flag for commands that score runs.
 func (f *inputFlags) addDropSelfHits(cmd *cobra.Command) {
+	f.addRunFlags(cmd)
 	cmd.Flags().BoolVar(&f.dropSelfHits, "drop-self-hits", false, "leave out each document whose id is its query's id, as BEIR does")
 }
 
@@ -32,52 +39,41 @@ func (f *inputFlags) options(cmd *cobra.Command) format.Options {
 	return format.Options{
 		Columns:      format.Columns(f.columns),
 		DropSelfHits: f.dropSelfHits,
+		Order:        f.order,
 		Note:         func(note string) { notef(cmd, "%s", note) },
 	}
 }
 
-// readRuns reads runs side by side. Each is named after its file, or its path where two files share a name.
+// readRuns is [format.ReadRuns], with the garbage collector set to suit it.
 func (f *inputFlags) readRuns(cmd *cobra.Command, paths []string) ([]*rank.Run, error) {
-	if err := checkStdinOnce(paths); err != nil {
-		return nil, err
-	}
 	if slices.ContainsFunc(paths, mayBeLarge) {
 		defer collectLateAndOften()()
 	}
-	runs, errs := make([]*rank.Run, len(paths)), make([]error, len(paths))
-	options := f.options(cmd)
-	parallel.For(len(paths), func(i int) { runs[i], errs[i] = format.ReadRun(paths[i], options) })
-	named := map[string]int{}
-	for i, err := range errs {
-		if err != nil {
-			return nil, err
-		}
-		named[runs[i].Name]++
-	}
-	for i, run := range runs {
-		if named[run.Name] > 1 {
-			run.Name = paths[i]
-		}
-	}
-	return runs, nil
+	return format.ReadRuns(paths, f.options(cmd))
 }
 
 // noteContradiction is for commands that write a run anew, and so replace its ranks.
 func noteContradiction(cmd *cobra.Command, run *rank.Run) {
+	stating := "ranks"
+	if run.Source.ScoreOnly {
+		stating = "lines"
+	}
 	for _, query := range run.Queries() {
 		if run.Source.Stated[query].Contradicts {
-			notef(cmd, "the ranks of %s contradict its scores, as in query %q; the scores decide, highest first", run.Name, query)
+			notef(cmd, "the %s of %s contradict its scores, as in query %q; the scores decide, highest first, unless you give --order rank", stating, run.Name, query)
 			return
 		}
 	}
 }
 
-// checkStdinOnce refuses a second "-", which would read as an empty file.
-func checkStdinOnce(paths []string) error {
-	if first := slices.Index(paths, format.Stdin); first >= 0 && slices.Contains(paths[first+1:], format.Stdin) {
-		return fmt.Errorf("standard input (%s) can be only one of the inputs", format.Stdin)
+func checkStdinOnce(paths []string) error { return format.CheckStdinOnce(paths) }
+
+// writeRun writes a run to a file, or to standard output for "", and says what the form cannot hold.
+func writeRun(cmd *cobra.Command, path string, inputs []string, run *rank.Run, form format.Form) error {
+	if lost := format.LostInWriting(run, form); lost != "" {
+		notef(cmd, "%s", lost)
 	}
-	return nil
+	return writeOutput(cmd, path, inputs, func(w io.Writer) error { return format.WriteRun(w, run, form) })
 }
 
 // columnFlag collects --column ROLE=NAME.
