@@ -31,8 +31,8 @@ func Example() {
 	}
 	must(opened.Close())
 
-	book, err := store.Read(path)
+	contents, err := store.Read(path)
 	must(err)
-	fmt.Println(book.Qrels(), book.Disagreements())
+	fmt.Println(contents.Qrels(), contents.Disagreements())
 	// Output: map[q1:map[d1:2]] [{q1 d1}]
 }

@@ -15,37 +15,46 @@ import (
 )
 
 // Version is the version of the storage format, kept in SQLite's user_version.
-const Version = 1
+const Version = 2
 
 // applicationID is "RnkS", kept in SQLite's application_id.
 const applicationID = 0x526e6b53
 
 var errNotStore = errors.New("not a judgment store")
 
-// Is reports whether the path names a store, of any version. It reads nothing from a pipe.
+// Is reports whether the path names a store, of any version, or an exported history. It reads
+// nothing from a pipe.
 func Is(path string) bool {
 	_, err := storedVersion(path)
-	return err == nil
+	return err == nil || isHistory(path)
+}
+
+// firstBytes returns up to n bytes of a regular file.
+func firstBytes(path string, n int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errNotStore
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, n))
 }
 
 // storedVersion reads SQLite's file header directly, because SQLite may write to a file that it opens.
 // The offsets are those of https://www.sqlite.org/fileformat.html#the_database_header.
 func storedVersion(path string) (uint32, error) {
-	info, err := os.Stat(path)
+	const size = 72
+	header, err := firstBytes(path, size)
 	if err != nil {
 		return 0, err
 	}
-	if !info.Mode().IsRegular() {
-		return 0, errNotStore
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	var header [72]byte
-	_, err = io.ReadFull(file, header[:])
-	if err != nil || string(header[:16]) != "SQLite format 3\x00" || binary.BigEndian.Uint32(header[68:]) != applicationID {
+	if len(header) < size || string(header[:16]) != "SQLite format 3\x00" || binary.BigEndian.Uint32(header[68:]) != applicationID {
 		return 0, errNotStore
 	}
 	return binary.BigEndian.Uint32(header[60:]), nil
@@ -53,8 +62,8 @@ func storedVersion(path string) (uint32, error) {
 
 func checkVersion(path string) error {
 	version, err := storedVersion(path)
-	if err == nil && version != Version {
-		return fmt.Errorf("the store has format version %d and this program knows only version %d: use a newer one", version, Version)
+	if err == nil && (version < 1 || version > Version) {
+		return fmt.Errorf("the store has format version %d and this program knows only versions 1 to %d: use a newer one", version, Version)
 	}
 	return err
 }

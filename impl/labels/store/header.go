@@ -1,37 +1,34 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// Header says what a store's judgments are about. It is fixed when the store is made.
+// Header says what a store's judgments are about.
 type Header struct {
 	// Collection is a name for people to read; it takes no part in telling collections apart.
 	Collection string
-	// Corpus is a digest of the documents, or empty when the store was made without them.
+	// Corpus is a digest of the documents, or empty while the store has been used without them.
 	Corpus string
-	// Scale lists the grades, ascending from 0. It is stated, never inferred from the judgments.
-	Scale []float64
-	// Queries is the query set. Each query counts, also one that has no judgments.
+	// Scale is stated, never inferred from the judgments, and never changes. A history has none.
+	Scale rank.Scale
+	// Queries is the list of queries that count, judged or not. It is empty until someone states one.
 	Queries []rank.Query
 }
 
 func (h Header) validate() error {
-	if len(h.Queries) == 0 {
-		return errors.New("a store needs at least one query")
-	}
 	isScale := len(h.Scale) >= 2 && h.Scale[0] == 0
 	for i := 1; isScale && i < len(h.Scale); i++ {
 		isScale = h.Scale[i] > h.Scale[i-1] && !math.IsInf(h.Scale[i], 0)
 	}
 	if !isScale {
-		return fmt.Errorf("a store needs a scale of two or more grades that rise from 0, not %v", h.Scale)
+		return fmt.Errorf("a store needs a scale of two or more grades that rise from 0, not [%v]", h.Scale)
 	}
 	return nil
 }
@@ -39,44 +36,40 @@ func (h Header) validate() error {
 // ErrMismatch marks a store whose judgments are about something else than the caller's.
 var ErrMismatch = errors.New("made for another collection")
 
-// admit reports why a store with this header cannot take judgments about the wanted one.
-func (h Header) admit(want Header) error {
-	var fault string
-	switch {
-	case h.Corpus != want.Corpus:
-		fault = "its documents differ"
-	case !slices.Equal(h.Scale, want.Scale):
-		fault = fmt.Sprintf("its grades are %v, not %v", h.Scale, want.Scale)
-	default:
-		if fault = queryDifference(h.Queries, want.Queries); fault == "" {
-			return nil
-		}
-	}
-	return fmt.Errorf("%w (%s): %s", ErrMismatch, h.Collection, fault)
+func (h Header) mismatch(format string, args ...any) error {
+	return fmt.Errorf("%w (%s): %s", ErrMismatch, h.Collection, fmt.Sprintf(format, args...))
 }
 
-func queryDifference(stored, wanted []rank.Query) string {
-	byID := make(map[string]rank.Query, len(stored))
-	for _, query := range stored {
-		byID[query.ID] = query
+// Merge returns the header with what another says beyond it: a corpus, new queries, and the text,
+// intent, splits and weight of known ones. Another corpus, scale or query text is an [ErrMismatch].
+func (h Header) Merge(more Header) (Header, error) {
+	if h.Corpus != "" && more.Corpus != "" && h.Corpus != more.Corpus {
+		return h, h.mismatch("its documents differ")
 	}
-	for _, query := range wanted {
-		switch have, ok := byID[query.ID]; {
-		case !ok:
-			return fmt.Sprintf("it lacks query %q", query.ID)
-		case have.Text != query.Text:
-			return fmt.Sprintf("its query %q reads %q, not %q", query.ID, have.Text, query.Text)
-		case firstSplit(have) != firstSplit(query) || have.Intent != query.Intent:
-			return fmt.Sprintf("its query %q has another split or intent", query.ID)
+	if !slices.Equal(h.Scale, more.Scale) {
+		return h, h.mismatch("its grades are %v, not %v", h.Scale, more.Scale)
+	}
+	h.Corpus, h.Queries = cmp.Or(h.Corpus, more.Corpus), slices.Clone(h.Queries)
+	places := make(map[string]int, len(h.Queries))
+	for i, query := range h.Queries {
+		places[query.ID] = i
+	}
+	for _, given := range more.Queries {
+		if _, known := places[given.ID]; !known {
+			places[given.ID], h.Queries = len(h.Queries), append(h.Queries, rank.Query{ID: given.ID})
+		}
+		query := &h.Queries[places[given.ID]]
+		if query.Text != "" && given.Text != "" && query.Text != given.Text {
+			return h, h.mismatch("its query %q reads %q, not %q", query.ID, query.Text, given.Text)
+		}
+		query.Text, query.Intent = cmp.Or(given.Text, query.Text), cmp.Or(given.Intent, query.Intent)
+		if len(given.Splits) > 0 {
+			query.Splits = given.Splits
+		}
+		// A list without weights asks for none, but a bare id says nothing.
+		if given.Text != "" || given.Weight != 0 {
+			query.Weight = given.Weight
 		}
 	}
-	if len(stored) != len(wanted) {
-		return fmt.Sprintf("it has %d queries, not %d", len(stored), len(wanted))
-	}
-	return ""
-}
-
-// firstSplit is the one split that format 1 keeps.
-func firstSplit(query rank.Query) string {
-	return strings.Join(query.Splits[:min(1, len(query.Splits))], "")
+	return h, nil
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Answer is what an assessor said about a document.
@@ -31,24 +33,24 @@ const (
 
 // Item is one document as an answer to one query.
 type Item struct {
-	Query string `json:"query"`
-	Doc   string `json:"doc"`
+	Query string
+	Doc   string
 }
 
 // Entry is one assessor's answer about one item.
 type Entry struct {
 	Item
-	Assessor  string  `json:"assessor"`
-	Answer    Answer  `json:"answer"`
-	Grade     float64 `json:"grade"`
-	Rationale string  `json:"rationale"`
+	Assessor  string
+	Answer    Answer
+	Grade     float64
+	Rationale string
 }
 
 // Revision is an entry as stored. Revisions are numbered from 1 and never change.
 type Revision struct {
-	ID int `json:"id"`
+	ID int
 	Entry
-	Time time.Time `json:"time"`
+	Time time.Time
 }
 
 // ErrInvalid marks an entry that the store will never take.
@@ -63,17 +65,20 @@ func CheckAssessor(name string) error {
 	return nil
 }
 
-func (b *Book) check(e Entry) error {
+// SameAssessor reports whether two names differ at most in letter case and Unicode form.
+func SameAssessor(a, b string) bool {
+	return a == b || strings.EqualFold(norm.NFKC.String(a), norm.NFKC.String(b))
+}
+
+func (c *Contents) check(e Entry) error {
 	var fault string
 	switch {
-	case b.items[e.Query] == nil:
-		fault = fmt.Sprintf("query %q is not in the store's query set", e.Query)
-	case e.Doc == "":
-		fault = "the document id is empty"
+	case e.Query == "" || e.Doc == "":
+		fault = "the query id or the document id is empty"
 	case !slices.Contains([]Answer{Graded, CannotTell, Withdrawn}, e.Answer):
 		fault = fmt.Sprintf("%q is no answer", e.Answer)
-	case e.Answer == Graded && !slices.Contains(b.Scale, e.Grade):
-		fault = fmt.Sprintf("grade %v of query %q, document %q is not on the store's scale %v", e.Grade, e.Query, e.Doc, b.Scale)
+	case e.Answer == Graded && (e.Grade < 0 || c.Scale != nil && !slices.Contains(c.Scale, e.Grade)):
+		fault = fmt.Sprintf("grade %v of query %q, document %q is not on the store's scale %v", e.Grade, e.Query, e.Doc, c.Scale)
 	case e.Answer != Graded && e.Grade != 0:
 		fault = fmt.Sprintf("the answer %q carries no grade", e.Answer)
 	case !utf8.ValidString(e.Rationale) || utf8.RuneCountInString(e.Rationale) > MaxRationale:

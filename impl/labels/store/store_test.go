@@ -18,7 +18,7 @@ var item = Item{Query: "q1", Doc: "d1"}
 func testHeader() Header {
 	return Header{
 		Collection: "pets", Corpus: "abc", Scale: []float64{0, 1, 2, 3},
-		Queries: []rank.Query{{ID: "q1", Text: "cat", Intent: "cats", Splits: []string{"dev"}}, {ID: "007", Text: "Zoë"}},
+		Queries: []rank.Query{{ID: "q1", Text: "cat", Intent: "cats", Splits: []string{"test", "dev"}, Weight: 2.5}, {ID: "007", Text: "Zoë"}},
 	}
 }
 
@@ -64,11 +64,11 @@ func TestAStoreReadsBackWhatWasRecorded(t *testing.T) {
 	entry := Entry{Item: Item{"007", "1e3"}, Assessor: "Zoë", Answer: Graded, Grade: 2, Rationale: "'); DROP TABLE revisions; --\n"}
 	saved, err := l.Record(entry, 0)
 	must(t, err)
-	book, err := Read(path)
+	contents, err := Read(path)
 	must(t, err)
-	equal(t, testHeader(), book.Header)
-	equal(t, []Revision{{ID: 1, Entry: entry, Time: saved.Time}}, book.History())
-	equal(t, rank.Qrels{"007": {"1e3": 2}}, book.Qrels())
+	equal(t, testHeader(), contents.Header)
+	equal(t, []Revision{{ID: 1, Entry: entry, Time: saved.Time}}, contents.History())
+	equal(t, rank.Qrels{"007": {"1e3": 2}}, contents.Qrels())
 	equal(t, true, time.Since(saved.Time).Abs() < time.Minute)
 }
 
@@ -83,6 +83,7 @@ func TestTheDisagreementRule(t *testing.T) {
 		"four take the lower middle":   {[]Entry{graded("a", 3), graded("b", 0), graded("c", 2), graded("d", 1)}, rank.Judgments{"d1": 1}, true},
 		"agreement is no dispute":      {[]Entry{graded("a", 2), graded("b", 2)}, rank.Judgments{"d1": 2}, false},
 		"an assessor votes once":       {[]Entry{graded("a", 0), graded("a", 3)}, rank.Judgments{"d1": 3}, false},
+		"in any letter case":           {[]Entry{graded("Zoë", 0), graded("ZOE\u0308", 3)}, rank.Judgments{"d1": 3}, false},
 		"a person outranks an import":  {[]Entry{graded("a", 3), graded(Imported, 0)}, rank.Judgments{"d1": 3}, true},
 		"undoing restores the import":  {[]Entry{graded(Imported, 1), graded("a", 3), ungraded("a", Withdrawn)}, rank.Judgments{"d1": 1}, false},
 		"cannot tell is not a grade":   {[]Entry{ungraded("a", CannotTell)}, rank.Judgments{}, false},
@@ -90,12 +91,12 @@ func TestTheDisagreementRule(t *testing.T) {
 		"cannot tell replaces a grade": {[]Entry{graded("a", 3), ungraded("a", CannotTell)}, rank.Judgments{}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			book := newBook(testHeader())
+			contents := newContents(testHeader())
 			for i, entry := range c.entries {
-				book.add(Revision{ID: i + 1, Entry: entry})
+				must(t, contents.add(Revision{ID: i + 1, Entry: entry}))
 			}
-			equal(t, c.want, book.Judgments("q1"))
-			equal(t, map[bool][]Item{true: {item}}[c.disputed], book.Disagreements())
+			equal(t, c.want, contents.Judgments("q1"))
+			equal(t, map[bool][]Item{true: {item}}[c.disputed], contents.Disagreements())
 		})
 	}
 }
@@ -110,6 +111,7 @@ func TestRetriesAreSafe(t *testing.T) {
 	}{
 		{"a first answer", graded("a", 1), 0, 1, nil},
 		{"the same again", graded("a", 1), 0, 1, nil},
+		{"the same in capitals", graded("A", 1), 0, 1, nil},
 		{"another answer to the same question", graded("a", 2), 0, 0, ErrStale},
 		{"an undo", ungraded("a", Withdrawn), 1, 2, nil},
 		{"the undo again", ungraded("a", Withdrawn), 1, 2, nil},
@@ -129,7 +131,7 @@ func TestInvalidEntriesAreRefused(t *testing.T) {
 	l, _ := newStore(t)
 	for name, spoil := range map[string]func(*Entry){
 		"off the scale":     func(e *Entry) { e.Grade = 4 },
-		"unknown query":     func(e *Entry) { e.Query = "7" },
+		"no query":          func(e *Entry) { e.Query = "" },
 		"no document":       func(e *Entry) { e.Doc = "" },
 		"no assessor":       func(e *Entry) { e.Assessor = Imported },
 		"padded name":       func(e *Entry) { e.Assessor = "a " },
@@ -153,28 +155,33 @@ func TestInvalidEntriesAreRefused(t *testing.T) {
 	equal(t, 1, saved.ID)
 }
 
-func TestImportAppendsOnlyTheDifference(t *testing.T) {
-	l, _ := newStore(t)
-	_, err := l.Record(graded("a", 3), 0)
-	must(t, err)
-	for _, step := range []struct {
-		qrels   rank.Qrels
-		changes int
-	}{
-		{rank.Qrels{"q1": {"d1": 0, "d2": 1, "d3": 0}}, 3},
-		{rank.Qrels{"q1": {"d1": 0, "d2": 1, "d3": 0}}, 0},
-		{rank.Qrels{"q1": {"d2": 2}}, 3},
-		{rank.Qrels{"q1": {"d2": 2}}, 0},
+func TestCannotTellListsOnlyWhatHasNoGrade(t *testing.T) {
+	contents := newContents(testHeader())
+	on := func(doc string, e Entry) Entry { e.Doc = doc; return e }
+	for i, entry := range []Entry{
+		on("twice", ungraded("a", CannotTell)), on("twice", ungraded("b", CannotTell)), on("once", ungraded("a", CannotTell)),
+		on("graded", ungraded("a", CannotTell)), on("graded", graded("b", 0)), on("undone", ungraded("a", CannotTell)), on("undone", ungraded("a", Withdrawn)),
 	} {
-		changes, err := l.Import(step.qrels, "file")
-		must(t, err)
-		equal(t, step.changes, changes)
+		must(t, contents.add(Revision{ID: i + 1, Entry: entry}))
 	}
-	if _, err := l.Import(rank.Qrels{"q1": {"d4": 1, "d5": 9}}, "file"); !errors.Is(err, ErrInvalid) {
-		t.Errorf("a grade off the scale: %v", err)
-	}
-	must(t, l.Refresh())
-	equal(t, rank.Qrels{"q1": {"d1": 3, "d2": 2}}, l.Qrels())
+	equal(t, []Item{{"q1", "once"}, {"q1", "twice"}}, contents.CannotTell())
+}
+
+func TestADeskKeepsItsID(t *testing.T) {
+	s, path := newStore(t)
+	first, err := s.DeskID("a=x")
+	must(t, err)
+	second, err := s.DeskID("a=y")
+	must(t, err)
+	reopened := open(t, path)
+	again, err := reopened.DeskID("a=x")
+	must(t, err)
+	comparison, err := reopened.Desk(second)
+	must(t, err)
+	equal(t, []string{first, "a=y"}, []string{again, comparison})
+	other, _ := newStore(t)
+	_, err = other.Desk(first)
+	equal(t, true, errors.Is(err, ErrNoDesk))
 }
 
 func TestTwoWritersSeeEachOther(t *testing.T) {

@@ -1,41 +1,70 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	_ "embed"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-//go:embed schema.sql
-var schema string
+var (
+	//go:embed format1.sql
+	format1 string
+	//go:embed format2.sql
+	format2 string
+)
 
-func createIfEmpty(tx *sql.Tx, h Header) error {
-	var tables int
-	if err := tx.QueryRow("SELECT count(*) FROM sqlite_schema").Scan(&tables); err != nil || tables > 0 {
+func versionOf(tx *sql.Tx) (version int, err error) {
+	err = tx.QueryRow("PRAGMA user_version").Scan(&version)
+	return version, err
+}
+
+// migrate brings a store to the present format. A new one takes the same steps, from nothing.
+func migrate(tx *sql.Tx, h Header) error {
+	version, err := versionOf(tx)
+	if err != nil || version == Version {
 		return err
 	}
-	if _, err := tx.Exec(schema + fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, Version)); err != nil {
+	steps := strings.Join([]string{format1, format2}[version:], "\n")
+	if _, err := tx.Exec(steps + fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, Version)); err != nil || version > 0 {
 		return err
 	}
 	if _, err := tx.Exec("INSERT INTO collection VALUES (?, ?)", h.Collection, h.Corpus); err != nil {
 		return err
 	}
-	if err := insert(tx, "INSERT INTO grades VALUES (?)", h.Scale, func(grade float64) []any { return []any{grade} }); err != nil {
+	return insert(tx, "INSERT INTO grades VALUES (?)", h.Scale, func(grade float64) []any { return []any{grade} })
+}
+
+// writeHeader writes the parts of a header that can change.
+func writeHeader(tx *sql.Tx, h Header) error {
+	if _, err := tx.Exec("DELETE FROM queries; DELETE FROM splits; UPDATE collection SET corpus = ?", h.Corpus); err != nil {
+		return err
+	}
+	var splits [][]any
+	for _, q := range h.Queries {
+		for _, split := range q.Splits {
+			splits = append(splits, []any{q.ID, split})
+		}
+	}
+	if err := insert(tx, "INSERT OR IGNORE INTO splits VALUES (?, ?)", splits, slices.Clone); err != nil {
 		return err
 	}
 	return insert(tx, "INSERT INTO queries VALUES (NULL, ?, ?, ?, ?)", h.Queries, func(q rank.Query) []any {
-		return []any{q.ID, q.Text, q.Intent, firstSplit(q)}
+		return []any{q.ID, q.Text, q.Intent, q.Weight}
 	})
 }
 
-func appendEntries(tx *sql.Tx, entries []Entry) error {
-	now := time.Now().UnixMilli()
-	return insert(tx, "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", entries, func(e Entry) []any {
-		grade := sql.NullFloat64{Float64: e.Grade, Valid: e.Answer == Graded}
-		return []any{e.Query, e.Doc, e.Assessor, string(e.Answer), grade, e.Rationale, now}
+// appendRevisions numbers the revisions, and dates those that have no time.
+func appendRevisions(tx *sql.Tx, revisions []Revision) error {
+	now := time.Now()
+	return insert(tx, "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", revisions, func(r Revision) []any {
+		grade := sql.NullFloat64{Float64: r.Grade, Valid: r.Answer == Graded}
+		return []any{r.Query, r.Doc, r.Assessor, string(r.Answer), grade, r.Rationale, cmp.Or(r.Time, now).UnixMilli()}
 	})
 }
 
@@ -53,7 +82,7 @@ func insert[T any](tx *sql.Tx, statement string, values []T, columns func(T) []a
 	return nil
 }
 
-func readBook(tx *sql.Tx) (*Book, error) {
+func readContents(tx *sql.Tx) (*Contents, error) {
 	var h Header
 	if err := tx.QueryRow("SELECT name, corpus FROM collection").Scan(&h.Collection, &h.Corpus); err != nil {
 		return nil, err
@@ -65,39 +94,48 @@ func readBook(tx *sql.Tx) (*Book, error) {
 	}); err != nil {
 		return nil, err
 	}
-	var q rank.Query
-	var split string
-	if err := each(tx, "SELECT id, text, intent, split FROM queries ORDER BY position", []any{&q.ID, &q.Text, &q.Intent, &split}, func() error {
-		if q.Splits = nil; split != "" {
-			q.Splits = []string{split}
-		}
-		h.Queries = append(h.Queries, q)
-		return nil
-	}); err != nil {
+	var err error
+	if h.Queries, err = readQueries(tx); err != nil {
 		return nil, err
 	}
 	if err := h.validate(); err != nil {
 		return nil, err
 	}
-	book := newBook(h)
-	return book, book.catchUp(tx)
+	contents := newContents(h)
+	return contents, contents.catchUp(tx)
 }
 
-// catchUp reads the revisions that the book does not hold yet.
-func (b *Book) catchUp(db querier) error {
+func readQueries(tx *sql.Tx) (queries []rank.Query, err error) {
+	version, err := versionOf(tx)
+	if err != nil {
+		return nil, err
+	}
+	statement := "SELECT id, text, intent, weight, ifnull(split, '') FROM queries LEFT JOIN splits ON query = id ORDER BY position, splits.rowid"
+	if version == 1 {
+		statement = "SELECT id, text, intent, 0.0, split FROM queries ORDER BY position"
+	}
+	var q rank.Query
+	var split string
+	err = each(tx, statement, []any{&q.ID, &q.Text, &q.Intent, &q.Weight, &split}, func() error {
+		if len(queries) == 0 || queries[len(queries)-1].ID != q.ID {
+			queries = append(queries, q)
+		}
+		if last := &queries[len(queries)-1]; split != "" {
+			last.Splits = append(last.Splits, split)
+		}
+		return nil
+	})
+	return queries, err
+}
+
+// catchUp reads the revisions that the contents do not hold yet.
+func (c *Contents) catchUp(db querier) error {
 	var r Revision
 	var millis int64
-	statement := fmt.Sprintf("SELECT id, query, doc, assessor, answer, ifnull(grade, 0.0), rationale, unix_ms FROM revisions WHERE id > %d ORDER BY id", len(b.history))
+	statement := fmt.Sprintf("SELECT id, query, doc, assessor, answer, ifnull(grade, 0.0), rationale, unix_ms FROM revisions WHERE id > %d ORDER BY id", len(c.history))
 	return each(db, statement, []any{&r.ID, &r.Query, &r.Doc, &r.Assessor, (*string)(&r.Answer), &r.Grade, &r.Rationale, &millis}, func() error {
-		if r.ID != len(b.history)+1 {
-			return fmt.Errorf("the store is damaged: revision %d is missing", len(b.history)+1)
-		}
-		if err := b.check(r.Entry); err != nil {
-			return fmt.Errorf("the store is damaged: revision %d: %s", r.ID, err.Error())
-		}
 		r.Time = time.UnixMilli(millis).UTC()
-		b.add(r)
-		return nil
+		return c.add(r)
 	})
 }
 

@@ -44,7 +44,7 @@ func (w *Workbench) agenda(s Selection) (*agenda, error) {
 	})
 }
 
-func (a *agenda) catchUp(book *store.Book) error {
+func (a *agenda) catchUp(book *store.Contents) error {
 	for query := range changedQueries(book, a.revisions) {
 		if i, ok := a.places[query]; ok {
 			if err := a.comparison.Rejudge(i, book.Judgments(query)); err != nil {
@@ -58,7 +58,7 @@ func (a *agenda) catchUp(book *store.Book) error {
 
 // next returns the minimax pick among the documents that the assessor has not passed on. It leaves
 // those that others are reading to them, unless there is nothing else.
-func (a *agenda) next(book *store.Book, assessor string) (store.Item, bool) {
+func (a *agenda) next(book *store.Contents, assessor string) (store.Item, bool) {
 	taken := map[store.Item]bool{}
 	for other, claim := range a.claims {
 		if time.Since(claim.since) > claimTime {
@@ -83,7 +83,7 @@ func (a *agenda) next(book *store.Book, assessor string) (store.Item, bool) {
 
 // nextReview returns a retrieved document that someone else has graded and the assessor has not
 // answered: people's grades before imported ones, oldest first.
-func (a *agenda) nextReview(book *store.Book, assessor string) (store.Item, bool) {
+func (a *agenda) nextReview(book *store.Contents, assessor string) (store.Item, bool) {
 	for _, wantImported := range []bool{false, true} {
 		for _, r := range book.History() {
 			isOpen := (r.Assessor == store.Imported) == wantImported && r.Answer == store.Graded &&

@@ -206,7 +206,7 @@ func (r reply) undo() reply {
 	return r.post(r.undoAction(), "withdrawn", "").is(http.StatusOK)
 }
 
-func stored(t *testing.T, path string) *store.Book {
+func stored(t *testing.T, path string) *store.Contents {
 	t.Helper()
 	book, err := store.Read(path)
 	must(t, err)

@@ -96,7 +96,7 @@ func (w *Workbench) desk(r request) (p deskPage, err error) {
 	if err != nil {
 		return p, err
 	}
-	err = w.store.read(func(book *store.Book) error {
+	err = w.store.read(func(book *store.Contents) error {
 		if err := agenda.catchUp(book); err != nil {
 			return err
 		}
@@ -109,7 +109,7 @@ func (w *Workbench) desk(r request) (p deskPage, err error) {
 	return p, err
 }
 
-func (w *Workbench) recount(p *deskPage, book *store.Book) {
+func (w *Workbench) recount(p *deskPage, book *store.Contents) {
 	for _, r := range slices.Backward(book.History()) {
 		if r.Assessor != p.Assessor {
 			continue
@@ -130,7 +130,7 @@ func (w *Workbench) pastAnswer(s sitting, r store.Revision) pastAnswer {
 	return pastAnswer{r, w.catalog.caption(r.Doc), w.action(s, r)}
 }
 
-func (w *Workbench) ask(p *deskPage, book *store.Book, agenda *agenda) {
+func (w *Workbench) ask(p *deskPage, book *store.Contents, agenda *agenda) {
 	var item store.Item
 	var ok bool
 	switch {

@@ -8,9 +8,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/labels/store"
 )
@@ -55,15 +52,14 @@ func (w *Workbench) writeJudgments(out io.Writer, form format.Form) error {
 
 func (w *Workbench) writeHistory(out io.Writer) error {
 	var history []store.Revision
-	err := w.store.read(func(book *store.Book) error {
+	err := w.store.read(func(book *store.Contents) error {
 		history = book.History()
 		return nil
 	})
-	lines := jsontext.NewEncoder(out)
-	for i := 0; err == nil && i < len(history); i++ {
-		err = json.MarshalEncode(lines, &history[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return store.WriteHistory(out, history)
 }
 
 func (w *Workbench) writeRun(out io.Writer, fields url.Values, side int) error {

@@ -80,7 +80,7 @@ func movement(here, there int) (short, long string) {
 
 // markJudgments gives each row its real grade, or else the one that is supposed for it.
 func (w *Workbench) markJudgments(lists *[2]list, query string, given, supposed rank.Judgments) error {
-	return w.store.read(func(book *store.Book) error {
+	return w.store.read(func(book *store.Contents) error {
 		for side := range lists {
 			for i := range lists[side].Rows {
 				row := &lists[side].Rows[i]

@@ -54,7 +54,7 @@ func (w *Workbench) notebook(r request) (p notebookPage, err error) {
 		return p, err
 	}
 	p.Pager = newPager(r, s.revisions)
-	err = w.store.read(func(book *store.Book) error {
+	err = w.store.read(func(book *store.Contents) error {
 		from, to := p.Pager.bounds(s.revisions)
 		p.History = slices.Clone(book.History()[s.revisions-to : s.revisions-from])
 		slices.Reverse(p.History)

@@ -186,6 +186,6 @@ func TestRunsAloneAndWhatARestartKeeps(t *testing.T) {
 	}
 	restart("b.run lacks 1 query", rank.Qrels{"q1": {"x": 1}, "q2": {"z": 2}})
 	write(t, dir, "qrels.txt", "q1 0 y 0\nq2 0 z 0\n")
-	restart("changed 3 of them", rank.Qrels{"q1": {"y": 0}, "q2": {"z": 2}}, "--judgments", "qrels.txt")
-	restart("", rank.Qrels{"q1": {"y": 0}, "q2": {"z": 2}}, "--judgments", s.store, "--store", "longer.db", "--grades", "0,1,2,3")
+	restart("changed 2 of them", rank.Qrels{"q1": {"x": 1, "y": 0}, "q2": {"z": 2}}, "--judgments", "qrels.txt")
+	restart("", rank.Qrels{"q1": {"x": 1, "y": 0}, "q2": {"z": 2}}, "--judgments", s.store, "--store", "longer.db", "--grades", "0,1,2,3")
 }

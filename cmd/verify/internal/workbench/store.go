@@ -30,17 +30,17 @@ func newStore(l *store.Store) *sharedStore {
 }
 
 // read calls visit with the book as it is on the disk now. Nothing changes it until visit returns.
-func (s *sharedStore) read(visit func(*store.Book) error) error {
+func (s *sharedStore) read(visit func(*store.Contents) error) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.ledger.Refresh(); err != nil {
 		return err
 	}
-	return visit(s.ledger.Book)
+	return visit(s.ledger.Contents)
 }
 
 func (s *sharedStore) evidence() (now evidence, err error) {
-	err = s.read(func(book *store.Book) error {
+	err = s.read(func(book *store.Contents) error {
 		if changed := changedQueries(book, s.settled.revisions); len(changed) > 0 {
 			s.settled = evidence{maps.Clone(s.settled.qrels), len(book.History())}
 			for query := range changed {
@@ -63,7 +63,7 @@ func (s *sharedStore) lastEvidence() evidence {
 }
 
 // changedQueries returns the queries that were revised after the given number of revisions.
-func changedQueries(book *store.Book, since int) map[string]bool {
+func changedQueries(book *store.Contents, since int) map[string]bool {
 	changed := map[string]bool{}
 	for _, revision := range book.History()[since:] {
 		changed[revision.Query] = true

@@ -177,8 +177,7 @@ func TestAStoreForAnotherCollectionIsRefusedUntouched(t *testing.T) {
 	before, err := os.ReadFile(config.Store)
 	must(t, err)
 	for cause, change := range map[string]func(*workbench.Config){
-		"its documents differ": func(c *workbench.Config) { c.Collection.Documents = []rank.Document{{ID: "x"}} },
-		"its grades are":       func(c *workbench.Config) { c.Scale = rank.Scale{0, 1, 2} },
+		"its grades are": func(c *workbench.Config) { c.Scale = rank.Scale{0, 1, 2} },
 		"hold none of its documents": func(c *workbench.Config) {
 			c.Collection.Qrels = rank.Qrels{"q1": {"v": 1}}
 			c.Runs = []workbench.Run{run("a", map[string]string{"q1": "v"}), run("b", map[string]string{"q1": "w"})}

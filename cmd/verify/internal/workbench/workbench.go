@@ -124,7 +124,7 @@ func (w *Workbench) adopt(book *store.Store) error {
 	}
 	changes, err := book.Import(w.config.Collection.Qrels, w.config.QrelsSource)
 	if changes > 0 && len(history) > 0 {
-		w.config.Note(fmt.Sprintf("the store's imported grades now follow %s, which changed %d of them; the history keeps the old ones", w.config.QrelsSource, changes))
+		w.config.Note(fmt.Sprintf("the store's imported grades now include %s, which changed %d of them; the history keeps the old ones", w.config.QrelsSource, changes))
 	}
 	return err
 }
