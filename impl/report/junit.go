@@ -1,9 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
+	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 type junitSuite struct {
@@ -13,6 +18,7 @@ type junitSuite struct {
 	Failures int         `xml:"failures,attr"`
 	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
+	Time     string      `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
 	Output   string      `xml:"system-out"`
 }
@@ -20,45 +26,74 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
+	Time    string        `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
+	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
 
+// junitMessage repeats its message in its body, which is all that GitLab shows.
 type junitMessage struct {
 	Message string `xml:"message,attr"`
 	Body    string `xml:",chardata"`
 }
 
-// WriteJUnit writes the cases as a test suite, with the text report as its output.
-func (r *Report) WriteJUnit(w io.Writer) error {
-	var text strings.Builder
-	if err := r.WriteText(&text, false); err != nil {
-		return err
+// writeJUnit writes the cases as a test suite, with the text report as its output. GitLab shows
+// neither that nor anything of a case that passed, so each warning is also a skipped case.
+func (r *Report) writeJUnit(w io.Writer, o Options) error {
+	cases := slices.Clone(r.Cases)
+	for _, warning := range r.warningLines() {
+		cases = append(cases, Case{Status: Skip, Name: "warning: " + Excerpt(warning, 100), Summary: warning})
 	}
-	suite := junitSuite{Name: Printable(r.Title), Tests: len(r.Cases), Output: text.String()}
-	for _, c := range r.Cases {
-		entry := junitCase{Name: Printable(c.Name), Class: "rankspec"}
-		message := &junitMessage{Message: Printable(c.Summary), Body: prefixed("", c.Details, Printable)}
+	suite := junitSuite{Name: Printable(cmp.Or(r.Title, "rankspec")), Tests: len(cases), Output: noAttachments(r.text(Options{Detail: o.Detail}))}
+	var total time.Duration
+	names := uniqueNames{}
+	for _, c := range cases {
+		entry := junitCase{Name: names.add(Printable(c.Name)), Class: "rankspec", Time: seconds(c.Time)}
+		body := noAttachments(strings.TrimSpace(prefixed("", append([]string{c.Summary}, c.Details...), Printable)))
+		message := &junitMessage{Message: Printable(c.Summary), Body: body}
 		switch c.Status {
 		case Pass:
-			entry.Output = message.Message
+			entry.Output = body
 		case Skip:
 			entry.Skipped = message
 			suite.Skipped++
+		case Error:
+			entry.Error = message
+			suite.Errors++
 		default:
 			entry.Failure = message
 			suite.Failures++
 		}
-		suite.Cases = append(suite.Cases, entry)
+		suite.Cases, total = append(suite.Cases, entry), total+c.Time
 	}
+	suite.Time = seconds(total)
 	body, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
+		Time    string   `xml:"time,attr"`
 		Suite   junitSuite
-	}{Suite: suite}, "", "  ")
+	}{Time: suite.Time, Suite: suite}, "", "  ")
 	if err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, xml.Header+string(body)+"\n")
 	return err
+}
+
+func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', 3, 64) }
+
+// noAttachments breaks the tag by which GitLab and Jenkins take a test's output to name a file.
+func noAttachments(output string) string {
+	return strings.ReplaceAll(output, "[[ATTACHMENT|", "[[ATTACHMENT |")
+}
+
+// uniqueNames counts the uses of each name. GitLab keeps only the first of two cases that share one.
+type uniqueNames map[string]int
+
+func (u uniqueNames) add(name string) string {
+	if u[name]++; u[name] == 1 {
+		return name
+	}
+	return u.add(fmt.Sprintf("%s (%d)", name, u[name]))
 }

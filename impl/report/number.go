@@ -24,8 +24,11 @@ func Names(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
 
-// Score writes a measure's value to four decimals.
+// Score writes a measure's value to four decimals, as trec_eval does.
 func Score(score float64) string { return strconv.FormatFloat(score, 'f', 4, 64) }
+
+// Figure is a Score that never rounds to 0 a value that is more than rounding noise.
+func Figure(x float64) string { return strings.TrimPrefix(Difference(x), "+") }
 
 // Difference signs a difference, and never rounds to 0 one that could decide a verdict.
 func Difference(difference float64) string {
@@ -57,3 +60,16 @@ func PValue(p float64) string {
 
 // Grade writes a grade or a setting so that it reads back exactly.
 func Grade(grade float64) string { return strconv.FormatFloat(grade, 'g', -1, 64) }
+
+// Typeset gives a number a true minus sign, which is as wide as a plus, for a page.
+func Typeset(number string) string { return strings.ReplaceAll(number, "-", "−") }
+
+// Excerpt returns the first characters of a text, with an ellipsis if there are more.
+func Excerpt(text string, characters int) string {
+	for end := range text {
+		if characters--; characters < 0 {
+			return text[:end] + "…"
+		}
+	}
+	return text
+}

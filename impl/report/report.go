@@ -1,4 +1,4 @@
-// Package report renders results as text, JSON, Markdown or JUnit.
+// Package report renders results as text, Markdown, HTML, JUnit, CSV, LaTeX or JSON.
 //
 // A command describes its result once, as a [Report] of plain strings. Escaping happens here and
 // nowhere else, so ids and text from users stay text in every format.
@@ -7,7 +7,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,23 +16,41 @@ import (
 // Format names a way to render a report.
 type Format string
 
-// The formats.
+// The formats. JSON is written from a result itself, by [WriteJSON].
 const (
 	Text     Format = "text"
 	JSON     Format = "json"
 	Markdown Format = "markdown"
 	JUnit    Format = "junit"
+	HTML     Format = "html"
+	CSV      Format = "csv"
+	LaTeX    Format = "latex"
 )
+
+// Options adjust how a report is written.
+type Options struct {
+	// Colour marks up text for a terminal.
+	Colour bool
+	// Detail shows each [Detail] in text and LaTeX, and unfolds it in Markdown.
+	Detail bool
+}
 
 // Report is a result as people and CI systems read it.
 type Report struct {
 	Title string
-	// Blocks are the body in text and Markdown.
+	// Blocks are the body. The first [Case] among them is the headline.
 	Blocks []Block
-	// Warnings follow the body in every format. One may have several lines.
+	// Warnings are in every format. One may have several lines.
 	Warnings []string
 	// Cases are the test cases in JUnit.
 	Cases []Case
+}
+
+// OfError is the report of a job that could not be done. The error's first line is its headline.
+func OfError(title, name string, err error) *Report {
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	failure := Case{Status: Error, Name: name, Summary: lines[0], Details: lines[1:]}
+	return &Report{Title: title, Blocks: []Block{failure}, Cases: []Case{failure}}
 }
 
 // Add appends blocks to the body.
@@ -42,60 +59,50 @@ func (r *Report) Add(blocks ...Block) { r.Blocks = append(r.Blocks, blocks...) }
 // Addf appends a paragraph to the body.
 func (r *Report) Addf(format string, args ...any) { r.Add(Paragraph(fmt.Sprintf(format, args...))) }
 
-// body is the blocks with the warnings after them.
-func (r *Report) body() []Block {
-	if len(r.Warnings) == 0 {
-		return r.Blocks
+// Write renders the report in any format but JSON.
+//
+// Markdown fits in a GitHub comment. HTML is one file that loads nothing else. CSV holds the first
+// table, and LaTeX every table.
+func (r *Report) Write(w io.Writer, format Format, o Options) error {
+	var out string
+	switch format {
+	case Text:
+		out = r.text(o)
+	case Markdown:
+		out = r.markdown(o)
+	case LaTeX:
+		out = r.latex(o)
+	case HTML:
+		return r.writeHTML(w)
+	case JUnit:
+		return r.writeJUnit(w, o)
+	case CSV:
+		return r.writeCSV(w)
+	default:
+		return fmt.Errorf("a report has no %q format", format)
 	}
-	warnings := make(List, len(r.Warnings))
-	for i, warning := range r.Warnings {
-		warnings[i] = strings.ReplaceAll(warning, "\n", ". ")
+	_, err := io.WriteString(w, out)
+	return err
+}
+
+// WriteText writes the report for a terminal or a log.
+func (r *Report) WriteText(w io.Writer, colour bool) error {
+	return r.Write(w, Text, Options{Colour: colour})
+}
+
+// WriteMarkdown writes the report for a pull request.
+func (r *Report) WriteMarkdown(w io.Writer) error { return r.Write(w, Markdown, Options{}) }
+
+// WriteJUnit writes the cases as a test suite.
+func (r *Report) WriteJUnit(w io.Writer) error { return r.Write(w, JUnit, Options{}) }
+
+// warningLines has each warning on one line.
+func (r *Report) warningLines() List {
+	var lines List
+	for _, warning := range r.Warnings {
+		lines = append(lines, strings.NewReplacer(".\n", ". ", "\n", ". ").Replace(warning))
 	}
-	return append(slices.Clip(r.Blocks), Heading("Warnings"), warnings)
-}
-
-// Status is the outcome of one check.
-type Status string
-
-// The statuses. Undecided is a failure in JUnit, since nothing was proven.
-const (
-	Pass      Status = "PASS"
-	Fail      Status = "FAIL"
-	Undecided Status = "UNDECIDED"
-	Skip      Status = "SKIP"
-)
-
-// Block is a part of a report's body.
-type Block interface {
-	text(colour bool) string
-	markdown() string
-}
-
-// Heading starts a section.
-type Heading string
-
-// Paragraph is one line of prose.
-type Paragraph string
-
-// List is a list of one-line items.
-type List []string
-
-// Code is lines whose spacing matters, such as arithmetic, a chart or a command.
-type Code []string
-
-// Table is rows under a header. Columns of numbers align right.
-type Table struct {
-	Header []string
-	Rows   [][]string
-}
-
-// Case is one check with its outcome. It serves both as a block and as a JUnit test case.
-type Case struct {
-	Status  Status
-	Name    string
-	Summary string
-	// Details are lines that say why, and what to do.
-	Details []string
+	return lines
 }
 
 // WriteJSON writes a result's public JSON: keys in a fixed order, and floats that read back exactly.

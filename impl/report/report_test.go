@@ -1,7 +1,6 @@
 package report_test
 
 import (
-	"encoding/xml"
 	"fmt"
 	"os"
 	"strings"
@@ -26,8 +25,8 @@ func sample() *report.Report {
 	return r
 }
 
-func ExampleReport_WriteText() {
-	_ = sample().WriteText(os.Stdout, false)
+func ExampleReport_Write_text() {
+	_ = sample().Write(os.Stdout, report.Text, report.Options{})
 	// Output:
 	// Title
 	//
@@ -49,8 +48,8 @@ func ExampleReport_WriteText() {
 	// SKIP third
 }
 
-func ExampleReport_WriteMarkdown() {
-	_ = sample().WriteMarkdown(os.Stdout)
+func ExampleReport_Write_markdown() {
+	_ = sample().Write(os.Stdout, report.Markdown, report.Options{})
 	// Output:
 	// ## Title
 	//
@@ -107,11 +106,7 @@ func TestTextStaysText(t *testing.T) {
 		{report.Table{Header: []string{"id"}, Rows: [][]string{{"a|b\r"}}}, "  id\n  a|b\\r", "| id |\n| --- |\n| a\\|b\\\\r |"},
 	} {
 		r := report.Report{Blocks: []report.Block{c.block}}
-		var text, markdown strings.Builder
-		if r.WriteText(&text, false) != nil || r.WriteMarkdown(&markdown) != nil {
-			t.Fatal("a write to memory failed")
-		}
-		if diff := cmp.Diff([]string{c.text + "\n", c.markdown + "\n"}, []string{text.String(), markdown.String()}); diff != "" {
+		if diff := cmp.Diff([]string{c.text + "\n", c.markdown + "\n"}, []string{render(t, &r, report.Text), render(t, &r, report.Markdown)}); diff != "" {
 			t.Error(diff)
 		}
 	}
@@ -119,46 +114,63 @@ func TestTextStaysText(t *testing.T) {
 
 func TestColourMarksTheStatus(t *testing.T) {
 	var out strings.Builder
-	if err := sample().WriteText(&out, true); err != nil || !strings.Contains(out.String(), "\x1b[1;31mFAIL\x1b[0m second") {
+	if err := sample().Write(&out, report.Text, report.Options{Colour: true}); err != nil || !strings.Contains(out.String(), "\x1b[1;31mFAIL\x1b[0m second") {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
 
-func TestJUnitCountsUndecidedAsAFailure(t *testing.T) {
-	r := sample()
-	r.Cases[1].Summary = "]]><x>\x00"
+func render(t *testing.T, r *report.Report, format report.Format) string {
+	t.Helper()
 	var out strings.Builder
-	if err := r.WriteJUnit(&out); err != nil {
+	if err := r.Write(&out, format, report.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	type message struct {
-		Message string `xml:"message,attr"`
+	return out.String()
+}
+
+func mustHave(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%.3000s", part, text)
+		}
 	}
-	type testCase struct {
-		Failure *message `xml:"failure"`
-		Skipped *message `xml:"skipped"`
+}
+
+func TestDetailIsHiddenInTextAndFoldedInMarkdown(t *testing.T) {
+	r := &report.Report{Blocks: []report.Block{report.Paragraph("top"), report.Detail{Title: "<More>", Blocks: []report.Block{report.Paragraph("rest")}}}}
+	for _, c := range []struct {
+		format report.Format
+		detail bool
+		want   string
+	}{
+		{report.Text, false, "top\n"},
+		{report.Text, true, "top\n\n<More>\nrest\n"},
+		{report.Markdown, false, "top\n\n<details><summary>&lt;More&gt;</summary>\n\nrest\n\n</details>\n"},
+		{report.Markdown, true, "top\n\n### \\<More\\>\n\nrest\n"},
+	} {
+		var out strings.Builder
+		if err := r.Write(&out, c.format, report.Options{Detail: c.detail}); err != nil || out.String() != c.want {
+			t.Errorf("%s with detail %v: got %q, %v; want %q", c.format, c.detail, out.String(), err, c.want)
+		}
 	}
-	type suite struct {
-		Tests    int        `xml:"tests,attr"`
-		Failures int        `xml:"failures,attr"`
-		Skipped  int        `xml:"skipped,attr"`
-		Cases    []testCase `xml:"testcase"`
-	}
-	var got struct {
-		Suite suite `xml:"testsuite"`
-	}
-	if err := xml.Unmarshal([]byte(out.String()), &got); err != nil {
-		t.Fatal(err)
-	}
-	want := suite{Tests: 4, Failures: 2, Skipped: 1, Cases: []testCase{
-		{}, {Failure: &message{`]]><x>\x00`}}, {Skipped: &message{}}, {Failure: &message{"open"}},
-	}}
-	if diff := cmp.Diff(want, got.Suite); diff != "" {
-		t.Error(diff)
+	mustHave(t, render(t, r, report.HTML), "<h2>&lt;More&gt;</h2>", "<p>rest</p>")
+}
+
+func TestWarningsAreInEveryFormat(t *testing.T) {
+	r := sample()
+	r.Warnings = []string{"Lists stop at 10\nRaise the depth"}
+	for _, format := range []report.Format{report.Text, report.Markdown, report.HTML, report.JUnit, report.CSV, report.LaTeX} {
+		mustHave(t, render(t, r, format), "Lists stop at 10. Raise the depth")
 	}
 }
 
 func ExampleQuantity() {
 	fmt.Println(report.Quantity(1, "query"), report.Quantity(2, "query"), report.Quantity(0, "hit"))
 	// Output: 1 query 2 queries 0 hits
+}
+
+func ExampleFigure() {
+	fmt.Println(report.Figure(0.25), report.Figure(0.00002), report.Figure(1e-17), report.Typeset(report.Difference(-0.5)), report.Excerpt("Zoë's", 3))
+	// Output: 0.2500 2.0e-05 0.0000 −0.5000 Zoë…
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,25 +9,26 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// WriteText writes the report for a terminal or a log.
-func (r *Report) WriteText(w io.Writer, colour bool) error {
+func (r *Report) text(o Options) string {
 	var out strings.Builder
 	if r.Title != "" {
-		out.WriteString(Heading(r.Title).text(colour))
+		out.WriteString(Heading(r.Title).text(o.Colour))
 	}
-	blocks := r.body()
+	blocks := plainBlocks(shown(r.Blocks, o.Detail))
+	if len(r.Warnings) > 0 {
+		blocks = append(blocks, Heading("Warnings"), r.warningLines())
+	}
 	for i, block := range blocks {
 		if out.Len() > 0 && (i == 0 || !closeUp(blocks[i-1], block)) {
 			out.WriteByte('\n')
 		}
-		out.WriteString(block.text(colour))
+		out.WriteString(block.text(o.Colour))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }
 
 // closeUp reports whether two blocks read better with no blank line between them.
-func closeUp(above, below Block) bool {
+func closeUp(above, below plainBlock) bool {
 	_, aboveIsHeading := above.(Heading)
 	_, aboveIsCase := above.(Case)
 	_, belowIsCase := below.(Case)
@@ -61,7 +61,7 @@ func unsafe(r rune) bool {
 
 const bold = "1"
 
-var statusColours = map[Status]string{Pass: "1;32", Fail: "1;31", Undecided: "1;35", Skip: "1;33"}
+var statusColours = map[Status]string{Pass: "1;32", Fail: "1;31", Undecided: "1;35", Skip: "1;33", Error: "1;31"}
 
 func paint(s, style string, colour bool) string {
 	if !colour {
@@ -91,7 +91,7 @@ func (c Case) text(colour bool) string {
 }
 
 func (t Table) text(bool) string {
-	rows := append([][]string{t.Header}, t.Rows...)
+	rows := append([][]string{t.Header}, t.withArrows(" ")...)
 	widths := make([]int, len(t.Header))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -125,17 +125,4 @@ func width(s string) int {
 		return len(s)
 	}
 	return uniseg.StringWidth(s)
-}
-
-func (t Table) numericColumns() []bool {
-	numeric := make([]bool, len(t.Header))
-	for i := range numeric {
-		numeric[i] = true
-	}
-	for _, row := range t.Rows {
-		for i, cell := range row {
-			numeric[i] = numeric[i] && strings.TrimLeft(cell, "0123456789+-.,%<e") == ""
-		}
-	}
-	return numeric
 }
