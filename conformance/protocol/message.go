@@ -12,40 +12,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/rankspec/rankspec/impl/rank"
-)
-
-// The operations, as requests name them.
-const (
-	OpIndex        = "index"
-	OpSearch       = "search"
-	OpAdd          = "add"
-	OpDelete       = "delete"
-	OpFuse         = "fuse"
-	OpIndexVectors = "index_vectors"
-	OpSearchVector = "search_vector"
-	OpMeasure      = "measure"
 )
 
 // MaxLine is the most bytes that one message may take.
 const MaxLine = 16 << 20
 
 const unsupported = "unsupported"
-
-type request struct {
-	Op       string              `json:"op"`
-	Docs     []rank.Document     `json:"docs,omitzero"`
-	IDs      []string            `json:"ids,omitzero"`
-	Query    string              `json:"query,omitzero"`
-	Rankings [][]string          `json:"rankings,omitzero"`
-	Vectors  []Vector            `json:"vectors,omitzero"`
-	Vector   []float64           `json:"vector,omitzero"`
-	Measure  string              `json:"measure,omitzero"`
-	K        int                 `json:"k,omitzero"`
-	Run      map[string][]string `json:"run,omitzero"`
-	Qrels    rank.Qrels          `json:"qrels,omitzero"`
-}
 
 type reply struct {
 	OK    bool   `json:"ok,omitzero"`
@@ -57,6 +29,17 @@ type reply struct {
 type hit struct {
 	ID    string `json:"id"`
 	Score number `json:"score"`
+}
+
+// UnmarshalJSONFrom also reads a bare id, which may be a number, as a hit without a score.
+func (h *hit) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if kind := in.PeekKind(); kind == '"' || kind == '0' {
+		token, err := in.ReadToken()
+		h.ID = token.String()
+		return err
+	}
+	type fields hit
+	return json.UnmarshalDecode(in, (*fields)(h))
 }
 
 // number is a float that may be absent. Null stands for NaN and the infinities, as it does in
@@ -88,7 +71,7 @@ var pythonNonFinite = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // parseReply reads the line that answers an operation.
-func parseReply(op string, line []byte) (reply, error) {
+func parseReply(op string, line []byte, needsScores bool) (reply, error) {
 	var r reply
 	text := line
 	if bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity")) {
@@ -104,22 +87,22 @@ func parseReply(op string, line []byte) (reply, error) {
 	case r.Error != "":
 		return r, Refusal(r.Error)
 	}
-	if shape, ok := r.answers(op); !ok {
+	if shape, ok := r.answers(op, needsScores); !ok {
 		return r, fmt.Errorf("printed %s, where %s was due", excerpt(line), shape)
 	}
 	return r, nil
 }
 
 // answers reports whether the reply has the shape that the operation calls for.
-func (r reply) answers(op string) (shape string, ok bool) {
-	switch op {
-	case OpSearch, OpSearchVector, OpFuse:
+func (r reply) answers(op string, needsScores bool) (shape string, ok bool) {
+	switch {
+	case Request{Op: op}.WantsHits():
 		ok = r.Hits != nil
 		for _, h := range r.Hits {
-			ok = ok && h.ID != "" && h.Score.present
+			ok = ok && h.ID != "" && (h.Score.present || !needsScores)
 		}
 		return `{"hits": [{"id": "…", "score": …}, …]}`, ok
-	case OpMeasure:
+	case op == OpMeasure:
 		return `{"value": …}`, r.Value.present
 	default:
 		return `{"ok": true}`, r.OK
@@ -140,7 +123,7 @@ func newLineScanner(r io.Reader) *bufio.Scanner {
 	return lines
 }
 
-func writeLine[T request | reply](w io.Writer, message T) error {
+func writeLine[T Request | reply](w io.Writer, message T) error {
 	line, err := json.Marshal(message, json.Deterministic(true))
 	if err == nil {
 		_, err = w.Write(append(line, '\n'))

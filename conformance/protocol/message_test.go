@@ -53,7 +53,7 @@ var badReplies = []struct{ op, line, cause string }{
 
 func TestRepliesAreRead(t *testing.T) {
 	for _, c := range goodReplies {
-		got, err := parseReply(c.op, []byte(c.line))
+		got, err := parseReply(c.op, []byte(c.line), true)
 		if diff := cmp.Diff(c.want, got, replyEquality); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", c.line, err, diff)
 		}
@@ -62,17 +62,28 @@ func TestRepliesAreRead(t *testing.T) {
 
 func TestGarbageIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range badReplies {
-		if _, err := parseReply(c.op, []byte(c.line)); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, err := parseReply(c.op, []byte(c.line), true); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.60s: got %v, want %s", c.line, err, c.cause)
 		}
 	}
 }
 
+func TestHitsMayComeWithoutScoresWhereThatIsAllowed(t *testing.T) {
+	line := []byte(`{"hits": ["d1", 17, {"id": "d3"}]}`)
+	got, err := parseReply(OpSearch, line, false)
+	if diff := cmp.Diff(reply{Hits: []hit{{ID: "d1"}, {ID: "17"}, {ID: "d3"}}}, got, replyEquality); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
+	}
+	if _, err := parseReply(OpSearch, line, true); err == nil {
+		t.Error("scores were needed")
+	}
+}
+
 func TestAnErrorOutranksTheRestOfAReply(t *testing.T) {
-	if _, err := parseReply(OpAdd, []byte(`{"error": "unsupported"}`)); !errors.Is(err, errors.ErrUnsupported) {
+	if _, err := parseReply(OpAdd, []byte(`{"error": "unsupported"}`), true); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v, want unsupported", err)
 	}
-	if _, err := parseReply(OpSearch, []byte(`{"hits": [], "error": "no index"}`)); !errors.Is(err, Refusal("no index")) {
+	if _, err := parseReply(OpSearch, []byte(`{"hits": [], "error": "no index"}`), true); !errors.Is(err, Refusal("no index")) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }
@@ -86,7 +97,7 @@ func FuzzReply(f *testing.F) {
 		f.Add(c.op, []byte(c.line))
 	}
 	f.Fuzz(func(t *testing.T, op string, line []byte) {
-		first, err := parseReply(op, line)
+		first, err := parseReply(op, line, true)
 		if err != nil {
 			return
 		}
@@ -97,7 +108,7 @@ func FuzzReply(f *testing.F) {
 		if err := writeLine(&written, first); err != nil {
 			t.Fatal(err)
 		}
-		second, err := parseReply(op, written.Bytes())
+		second, err := parseReply(op, written.Bytes(), true)
 		if diff := cmp.Diff(first, second, replyEquality); err != nil || diff != "" {
 			t.Fatalf("%s: %v\n%s", &written, err, diff)
 		}

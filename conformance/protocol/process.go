@@ -1,181 +1,133 @@
 package protocol
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"strings"
-	"sync"
-	"time"
+
+	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// grace is how long a ranker may take to leave by itself, and its pipes to drain.
-const grace = time.Second
-
-// Process is a [Subject] that runs as a child process. A request ends when its context does, and
-// the process with it. The caller must call [Process.Close].
+// Process is a [Subject] that runs as a child process, and sends each call as a request. A request ends
+// when its context does, and the process with it. The caller must call [Process.Close].
 type Process struct {
-	cmd      *exec.Cmd
-	requests io.WriteCloser
-	output   *os.File
-	stderr   tail
-	// lines closes when the output ends, for the reason in readErr.
-	lines   chan []byte
-	readErr error
-	// kill ends the process and all that it started.
-	kill            func()
-	exited, stopped chan struct{}
-	stop            func()
+	program string
+	args    []string
+	child   *child
+	// standIn, unless nil, is the score of a hit that comes without one.
+	standIn *float64
 }
 
 // Start runs a ranker, with no shell in between.
 func Start(program string, args ...string) (*Process, error) {
-	p := &Process{
-		cmd:   exec.Command(program, args...), //nolint:gosec,noctx // The user names the program, and Close ends it.
-		lines: make(chan []byte), exited: make(chan struct{}), stopped: make(chan struct{}),
-	}
-	if err := p.start(); err != nil {
-		return nil, fmt.Errorf("cannot start the ranker: %w", err)
-	}
-	p.stop = sync.OnceFunc(func() {
-		close(p.stopped)
-		p.kill()
-		<-p.exited
-		_ = p.output.Close()
-	})
-	go p.read()
-	go func() {
-		_ = p.cmd.Wait() // ProcessState has the outcome.
-		p.kill()
-		close(p.exited)
-	}()
-	return p, nil
-}
-
-func (p *Process) start() error {
-	// Not StdoutPipe, which Wait closes with the last reply unread.
-	output, childEnd, err := os.Pipe()
+	running, err := startChild(program, args)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer childEnd.Close()
-	p.output, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = output, childEnd, &p.stderr, grace
-	var kill func()
-	if p.requests, err = p.cmd.StdinPipe(); err == nil {
-		kill, err = startTree(p.cmd)
-	}
-	if err != nil {
-		return errors.Join(err, output.Close())
-	}
-	p.kill = sync.OnceFunc(kill)
-	return nil
-}
-
-func (p *Process) read() {
-	defer close(p.lines)
-	lines := newLineScanner(p.output)
-	for lines.Scan() {
-		select {
-		case p.lines <- bytes.Clone(lines.Bytes()):
-		case <-p.stopped:
-			return
-		}
-	}
-	p.readErr = lines.Err()
+	return &Process{program: program, args: args, child: running}, nil
 }
 
 // Close ends the ranker's input, gives it a moment to leave, and kills whatever is left of it.
 // It fails if the ranker printed more than it was asked for, since its replies were then out of step.
-func (p *Process) Close() error {
-	defer p.stop()
-	_ = p.requests.Close()
-	select {
-	case <-p.stopped:
-		return nil
-	default:
+func (p *Process) Close() error { return p.child.finish() }
+
+// Restart closes the ranker and runs it afresh.
+func (p *Process) Restart() error {
+	if err := p.Close(); err != nil {
+		return err
 	}
-	deadline := time.After(grace)
-	select {
-	case line, ok := <-p.lines:
-		if ok && bytes.HasPrefix(line, []byte("{")) {
-			return p.fail(fmt.Errorf("printed more replies than it had requests: %s", excerpt(line)))
-		}
-	case <-deadline:
-		return nil
+	running, err := startChild(p.program, p.args)
+	if err == nil {
+		p.child = running
 	}
-	select {
-	case <-p.exited:
-	case <-deadline:
-	}
-	return nil
+	return err
 }
 
-func (p *Process) exchange(ctx context.Context, r request) (reply, error) {
-	// A ranker that does not read blocks the write until it is killed.
-	defer context.AfterFunc(ctx, p.stop)()
-	// A failed write means that the ranker has gone; its last words say more than a broken pipe.
-	_ = writeLine(p.requests, r)
-	line, err := p.nextLine(ctx)
+// AllowMissingScores accepts hits without a score, and bare ids, from now on. They get the score standIn.
+func (p *Process) AllowMissingScores(standIn float64) { p.standIn = &standIn }
+
+// Index implements [Searcher].
+func (p *Process) Index(ctx context.Context, docs []rank.Document) error {
+	return p.tell(ctx, Request{Op: OpIndex, Docs: docs})
+}
+
+// Search implements [Searcher].
+func (p *Process) Search(ctx context.Context, query string, k int) ([]rank.Hit, error) {
+	return p.hits(ctx, Request{Op: OpSearch, Query: query, K: k})
+}
+
+// Add implements [Updater].
+func (p *Process) Add(ctx context.Context, docs []rank.Document) error {
+	return p.tell(ctx, Request{Op: OpAdd, Docs: docs})
+}
+
+// Delete implements [Updater].
+func (p *Process) Delete(ctx context.Context, ids []string) error {
+	return p.tell(ctx, Request{Op: OpDelete, IDs: ids})
+}
+
+// Upsert implements [Upserter].
+func (p *Process) Upsert(ctx context.Context, docs []rank.Document) error {
+	return p.tell(ctx, Request{Op: OpUpsert, Docs: docs})
+}
+
+// SearchPage implements [Pager].
+func (p *Process) SearchPage(ctx context.Context, query string, k, offset int) ([]rank.Hit, error) {
+	return p.hits(ctx, Request{Op: OpSearchPage, Query: query, K: k, Offset: &offset})
+}
+
+// SearchFiltered implements [Filterer].
+func (p *Process) SearchFiltered(ctx context.Context, query string, k int, ids []string) ([]rank.Hit, error) {
+	return p.hits(ctx, Request{Op: OpSearchFiltered, Query: query, K: k, IDs: ids})
+}
+
+// Reload implements [Reloader].
+func (p *Process) Reload(ctx context.Context) error { return p.tell(ctx, Request{Op: OpReload}) }
+
+// Fuse implements [Fuser].
+func (p *Process) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error) {
+	return p.hits(ctx, Request{Op: OpFuse, Rankings: rankings})
+}
+
+// IndexVectors implements [VectorSearcher].
+func (p *Process) IndexVectors(ctx context.Context, vectors []Vector) error {
+	return p.tell(ctx, Request{Op: OpIndexVectors, Vectors: vectors})
+}
+
+// SearchVector implements [VectorSearcher].
+func (p *Process) SearchVector(ctx context.Context, query []float64, k int) ([]rank.Hit, error) {
+	return p.hits(ctx, Request{Op: OpSearchVector, Vector: query, K: k})
+}
+
+// AddVectors implements [VectorUpdater].
+func (p *Process) AddVectors(ctx context.Context, vectors []Vector) error {
+	return p.tell(ctx, Request{Op: OpAddVectors, Vectors: vectors})
+}
+
+// DeleteVectors implements [VectorUpdater].
+func (p *Process) DeleteVectors(ctx context.Context, ids []string) error {
+	return p.tell(ctx, Request{Op: OpDeleteVectors, IDs: ids})
+}
+
+// Measure implements [Measurer].
+func (p *Process) Measure(ctx context.Context, e Evaluation) (float64, error) {
+	r, err := p.child.exchange(ctx, Request{Op: OpMeasure, Measure: e.Measure, K: e.K, Run: e.Run, Qrels: e.Qrels}, true)
+	return r.Value.value, err
+}
+
+func (p *Process) tell(ctx context.Context, r Request) error {
+	_, err := p.child.exchange(ctx, r, true)
+	return err
+}
+
+func (p *Process) hits(ctx context.Context, r Request) ([]rank.Hit, error) {
+	answer, err := p.child.exchange(ctx, r, p.standIn == nil)
 	if err != nil {
-		return reply{}, p.fail(err)
+		return nil, err
 	}
-	answer, err := parseReply(r.Op, line)
-	if _, refused := errors.AsType[Refusal](err); err != nil && !refused && !errors.Is(err, errors.ErrUnsupported) {
-		return reply{}, p.fail(err)
-	}
-	return answer, err
-}
-
-func (p *Process) nextLine(ctx context.Context) ([]byte, error) {
-	select {
-	case line, ok := <-p.lines:
-		if ok && ctx.Err() == nil {
-			return line, nil
+	hits := make([]rank.Hit, len(answer.Hits))
+	for i, h := range answer.Hits {
+		if hits[i] = (rank.Hit{ID: h.ID, Score: h.Score.value}); !h.Score.present {
+			hits[i].Score = *p.standIn
 		}
-	case <-ctx.Done():
 	}
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fmt.Errorf("did not answer: %w\nIt must end each reply with a newline and flush it", context.Cause(ctx))
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("was stopped: %w", context.Cause(ctx))
-	case errors.Is(p.readErr, bufio.ErrTooLong):
-		return nil, fmt.Errorf("flooded its output: a line is over the limit of %d MiB", MaxLine>>20)
-	}
-	select {
-	case <-p.exited:
-		return nil, fmt.Errorf("ended without a reply (%s)", p.cmd.ProcessState)
-	case <-time.After(2 * grace):
-		return nil, errors.New("closed its standard output without a reply")
-	}
-}
-
-// fail ends the process, and adds the end of its standard error to the reason.
-func (p *Process) fail(reason error) error {
-	p.stop()
-	if text := p.stderr.String(); text != "" {
-		return fmt.Errorf("the ranker %w\nIts standard error ends:\n%s", reason, text)
-	}
-	return fmt.Errorf("the ranker %w\nIts standard error is empty", reason)
-}
-
-// tail keeps the end of a stream. It is read only after the stream has ended.
-type tail struct{ kept []byte }
-
-const tailBytes, tailLines = 4096, 20
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.kept = append(t.kept, data...)
-	t.kept = t.kept[:copy(t.kept, t.kept[max(0, len(t.kept)-tailBytes):])]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(t.kept), "\r\n", "\n")), "\n")
-	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+	return hits, nil
 }

@@ -6,8 +6,6 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // Serve answers requests on behalf of a subject until they end. With standard input and output it
@@ -15,11 +13,12 @@ import (
 func Serve(ctx context.Context, subject Subject, requests io.Reader, replies io.Writer) error {
 	lines := newLineScanner(requests)
 	for lines.Scan() {
-		var r request
+		var r Request
 		if err := json.Unmarshal(lines.Bytes(), &r); err != nil {
 			return err
 		}
-		answer, err := dispatch(ctx, subject, r)
+		result, err := r.Call(ctx, subject)
+		answer := r.reply(result)
 		if errors.Is(err, errors.ErrUnsupported) {
 			answer = reply{Error: unsupported}
 		} else if err != nil {
@@ -32,33 +31,16 @@ func Serve(ctx context.Context, subject Subject, requests io.Reader, replies io.
 	return lines.Err()
 }
 
-func dispatch(ctx context.Context, subject Subject, r request) (reply, error) {
-	switch r.Op {
-	case OpIndex:
-		return reply{OK: true}, subject.Index(ctx, r.Docs)
-	case OpAdd:
-		return reply{OK: true}, subject.Add(ctx, r.Docs)
-	case OpDelete:
-		return reply{OK: true}, subject.Delete(ctx, r.IDs)
-	case OpIndexVectors:
-		return reply{OK: true}, subject.IndexVectors(ctx, r.Vectors)
-	case OpSearch:
-		return hitsReply(subject.Search(ctx, r.Query, r.K))
-	case OpSearchVector:
-		return hitsReply(subject.SearchVector(ctx, r.Vector, r.K))
-	case OpFuse:
-		return hitsReply(subject.Fuse(ctx, r.Rankings))
-	case OpMeasure:
-		value, err := subject.Measure(ctx, Evaluation{Measure: r.Measure, K: r.K, Run: r.Run, Qrels: r.Qrels})
-		return reply{Value: number{value, true}}, err
+func (r Request) reply(result Result) reply {
+	switch {
+	case r.Op == OpMeasure:
+		return reply{Value: number{result.Value, true}}
+	case !r.WantsHits():
+		return reply{OK: true}
 	}
-	return reply{}, errors.ErrUnsupported
-}
-
-func hitsReply(hits []rank.Hit, err error) (reply, error) {
-	r := reply{Hits: make([]hit, len(hits))}
-	for i, h := range hits {
-		r.Hits[i] = hit{ID: h.ID, Score: number{h.Score, true}}
+	hits := make([]hit, len(result.Hits))
+	for i, h := range result.Hits {
+		hits[i] = hit{ID: h.ID, Score: number{h.Score, true}}
 	}
-	return r, err
+	return reply{Hits: hits}
 }

@@ -1,4 +1,4 @@
-// Package protocol says what a ranker under test must be able to do, as a Go interface and as
+// Package protocol says what a ranker under test must be able to do, as Go interfaces and as
 // JSON Lines over the standard input and output of a process. docs/protocol.md is its reference.
 package protocol
 
@@ -13,22 +13,72 @@ import (
 //
 // A subject returns [errors.ErrUnsupported] from what it does not offer, most easily by embedding
 // [Unsupported], and a [Refusal] for a request that it rejects. Any other error ends the certification.
+// It may also be an [Upserter], a [VectorUpdater], a [Pager], a [Filterer] or a [Reloader].
 type Subject interface {
+	Searcher
+	Updater
+	Fuser
+	VectorSearcher
+	Measurer
+}
+
+// Searcher searches text.
+type Searcher interface {
 	// Index replaces everything indexed before.
 	Index(ctx context.Context, docs []rank.Document) error
 	// Search returns at most k hits.
 	Search(ctx context.Context, query string, k int) ([]rank.Hit, error)
+}
+
+// Updater changes an index of text in place.
+type Updater interface {
 	// Add indexes further documents, whose ids are not in the index.
 	Add(ctx context.Context, docs []rank.Document) error
 	// Delete removes documents that are in the index.
 	Delete(ctx context.Context, ids []string) error
-	// Fuse merges lists of ids, and returns every document in them.
+}
+
+// Upserter adds documents, each in the place of any that has its id.
+type Upserter interface {
+	Upsert(ctx context.Context, docs []rank.Document) error
+}
+
+// Pager returns at most k hits, after the best offset of them.
+type Pager interface {
+	SearchPage(ctx context.Context, query string, k, offset int) ([]rank.Hit, error)
+}
+
+// Filterer returns the best k hits among the documents with the ids.
+type Filterer interface {
+	SearchFiltered(ctx context.Context, query string, k int, ids []string) ([]rank.Hit, error)
+}
+
+// Reloader saves its index of text, drops it, and goes on with what it loads again.
+type Reloader interface {
+	Reload(ctx context.Context) error
+}
+
+// Fuser merges lists of ids, and returns every document in them.
+type Fuser interface {
 	Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error)
+}
+
+// VectorSearcher searches vectors.
+type VectorSearcher interface {
 	// IndexVectors replaces all vectors indexed before. They are of one dimension and any length.
 	IndexVectors(ctx context.Context, vectors []Vector) error
 	// SearchVector returns at most k hits.
 	SearchVector(ctx context.Context, query []float64, k int) ([]rank.Hit, error)
-	// Measure returns a measure's mean over the judged queries.
+}
+
+// VectorUpdater is [Updater] for vectors.
+type VectorUpdater interface {
+	AddVectors(ctx context.Context, vectors []Vector) error
+	DeleteVectors(ctx context.Context, ids []string) error
+}
+
+// Measurer returns a measure's mean over the judged queries.
+type Measurer interface {
 	Measure(ctx context.Context, evaluation Evaluation) (float64, error)
 }
 
@@ -38,12 +88,18 @@ type Vector struct {
 	Values []float64 `json:"vector"`
 }
 
-// NDCG names the one measure that is asked for.
-const NDCG = "ndcg"
+// The measures, as requests name them.
+const (
+	NDCG      = "ndcg"
+	RR        = "rr"
+	AP        = "ap"
+	Precision = "precision"
+	Recall    = "recall"
+)
 
 // Evaluation is a run to be measured.
 type Evaluation struct {
-	// Measure is [NDCG].
+	// Measure is the name of the contract, such as [NDCG].
 	Measure string
 	// K is the cutoff.
 	K int
