@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -20,18 +20,16 @@ import (
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
-// declaredAs reads a contract's name and settings, as in "bm25 k1=1.2".
-func declaredAs(words string, lists int) *contract.Contract {
+// dialectOf reads a dialect's name and settings, as in "bm25 k1=1.2".
+func dialectOf(words string) dialect.Dialect {
 	GinkgoHelper()
 	fields := strings.Fields(words)
 	given, err := settings.Parse(fields[1:])
 	Expect(err).NotTo(HaveOccurred())
-	declared, err := contract.Declare(fields[0], given, lists)
-	Expect(err).NotTo(HaveOccurred())
+	declared, err := dialect.Declare(fields[0], given)
+	Expect(errors.Join(err, given.Err())).To(Succeed())
 	return declared
 }
-
-func dialectOf(words string) dialect.Dialect { return declaredAs(words, 0).Dialect }
 
 func countedCorpus(docs []rank.Document) *dialect.Corpus {
 	corpus, err := dialect.NewCorpus(docs, bm25.Defaults())
@@ -53,7 +51,10 @@ func drawAnyDialect(t *rapid.T) dialect.Dialect {
 		LengthFloor: rapid.SampledFrom([]float64{0, 0.5}).Draw(t, "length_floor"),
 	}
 	for _, trait := range dialect.Traits() {
-		d = trait.With(d, rapid.SampledFrom(trait.Values).Draw(t, trait.Key))
+		d = trait.With(d, rapid.SampledFrom(slices.Concat(trait.Values, dialect.Variants()[trait.Key])).Draw(t, trait.Key))
+	}
+	if !d.TF.Saturates() && rapid.Bool().Draw(t, "cosine") {
+		d.Norm, d.QueryNorm = dialect.Cosine, dialect.NoQueryNorm
 	}
 	return d
 }
@@ -82,6 +83,8 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 			Entry("d1 ln 2·1.2·√4/(√4 + 1.2·4) in Bleve, whose mean length is ⌈4 words/4 documents⌉", "bleve", "cat", "d1", 0.244640),
 			Entry("d2, with one cat, higher there", "bleve", "cat", "d2", 0.268315),
 			Entry("d1 ln 2·(1 + ln 4) in TF-IDF", "tfidf", "cat", "d1", 1.654053),
+			Entry("d1 4·(1 + ln(4/3)) with raw frequencies and Lucene's classic IDF", "tfidf tf=raw idf=lucene-classic", "cat", "d1", 5.150728),
+			Entry("d1 4·1.510826/√((4·1.510826)² + 1.223144²) as a cosine, with scikit-learn's IDF", "tfidf tf=raw idf=sklearn norm=cosine", "cat", "d1", 0.980126),
 		)
 
 		DescribeTable("weigh dog, in 3 of 4 documents, where x = 1.5/3.5,", func(form string, want float64) {

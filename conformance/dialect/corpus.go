@@ -25,6 +25,7 @@ type statistics struct {
 
 	terms      sync.Map // text → *term
 	vocabulary func() vocabulary
+	norms      sync.Map // Dialect → []float64
 }
 
 // term lists the documents that hold a term, ascending, with its weighted frequency in each.

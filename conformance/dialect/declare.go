@@ -28,8 +28,14 @@ func Declare(contract string, set *settings.Settings) (Dialect, error) {
 	d := preset
 	for _, t := range Traits() {
 		if d.uses(t.Key) {
-			d = t.With(d, set.Choice(t.Key, t.Of(d), t.Values...))
+			d = t.With(d, set.Choice(t.Key, t.Of(d), slices.Concat(t.Values, Variants()[t.Key])...))
 		}
+	}
+	if !d.TF.Saturates() && set.Choice("norm", "none", "none", string(Cosine)) == string(Cosine) {
+		d.Norm = Cosine
+	}
+	if d.Norm == Cosine && d.QueryNorm != NoQueryNorm {
+		set.Reject("query_norm", "norm=cosine normalises the query already")
 	}
 	d = d.WithUsualNumbers(preset)
 	number := func(key string, value *float64, low, high float64) {

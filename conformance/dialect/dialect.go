@@ -29,6 +29,8 @@ type Dialect struct {
 	QueryNorm    QueryNorm
 	Match        Match
 
+	// Norm is [Cosine] or empty.
+	Norm Norm
 	// TermDecimals, unless 0, is the number of decimals that each term's score is rounded to before the sum.
 	TermDecimals int
 }
@@ -38,14 +40,16 @@ type IDF string
 
 // The IDF forms.
 const (
-	PlusOne      IDF = "rsj-plus-one"      // ln(1 + x)
-	RSJ          IDF = "rsj"               // ln x
-	FloorZero    IDF = "rsj-floor-zero"    // max(0, ln x)
-	FloorTiny    IDF = "rsj-floor-tiny"    // ln x, or 1e-6 where that is not positive
-	FloorEpsilon IDF = "rsj-floor-epsilon" // ln x, or Epsilon times the mean IDF where that is negative
-	ATIRE        IDF = "atire"             // ln(N/df)
-	PlusIDF      IDF = "bm25-plus"         // ln((N + 1)/df)
-	XapianIDF    IDF = "xapian"            // ln x, with x/2 + 1 for x below 2
+	PlusOne       IDF = "rsj-plus-one"      // ln(1 + x)
+	RSJ           IDF = "rsj"               // ln x
+	FloorZero     IDF = "rsj-floor-zero"    // max(0, ln x)
+	FloorTiny     IDF = "rsj-floor-tiny"    // ln x, or 1e-6 where that is not positive
+	FloorEpsilon  IDF = "rsj-floor-epsilon" // ln x, or Epsilon times the mean IDF where that is negative
+	ATIRE         IDF = "atire"             // ln(N/df)
+	PlusIDF       IDF = "bm25-plus"         // ln((N + 1)/df)
+	XapianIDF     IDF = "xapian"            // ln x, with x/2 + 1 for x below 2
+	LuceneClassic IDF = "lucene-classic"    // 1 + ln(N/(df + 1))
+	Sklearn       IDF = "sklearn"           // 1 + ln((N + 1)/(df + 1))
 )
 
 // TF is a way to weigh term frequency, in terms of K = k1 + 1, the length norm L and T = tf/(tf + k1·L).
@@ -61,7 +65,14 @@ const (
 	PlusMatched  TF = "bm25-plus-matched" // the same, for matched terms only
 	SquareRoot   TF = "sqrt"              // K·T with √tf for tf
 	Logarithmic  TF = "log"               // 1 + ln tf: TF-IDF
+	Raw          TF = "raw"               // tf itself: TF-IDF too
 )
+
+// Norm is a normalisation of TF-IDF's scores.
+type Norm string
+
+// Cosine weighs the terms of both query and document by their IDF, and scales each to length 1.
+const Cosine Norm = "cosine"
 
 // Numerator is the constant K in the TF forms.
 type Numerator string
@@ -141,11 +152,14 @@ const (
 )
 
 // UsesDelta reports whether Delta enters the formula.
-func (f TF) UsesDelta() bool { return f != Saturating && f != SquareRoot && f != Logarithmic }
+func (f TF) UsesDelta() bool { return f != Saturating && f != SquareRoot && f.Saturates() }
+
+// Saturates reports whether k1, b and lengths enter the formula: whether it is a BM25, and no TF-IDF.
+func (f TF) Saturates() bool { return f != Logarithmic && f != Raw }
 
 // Contract names the contract that the dialect is a setting of: tfidf or bm25.
 func (d Dialect) Contract() string {
-	if d.TF == Logarithmic {
+	if !d.TF.Saturates() {
 		return "tfidf"
 	}
 	return "bm25"

@@ -17,6 +17,8 @@ type Explanation struct {
 	Reward, Factor float64
 
 	usesLength bool
+	// reward names Reward.
+	reward string
 }
 
 // Term is one query term's contribution: IDF · Part · Times · QueryWeight.
@@ -40,7 +42,10 @@ func (d Dialect) Explain(c *Corpus, query, id string) (Explanation, bool) {
 	o := s.score(weights, doc, counts.tf)
 	e := Explanation{
 		Score: s.expect(id, o).Value, Documents: s.n, Length: s.length(doc), MeanLength: s.mean, Norm: s.norm(doc),
-		Reward: o.reward, Factor: d.Factor, usesLength: d.uses("length"),
+		Reward: o.reward, Factor: d.Factor, usesLength: d.uses("length"), reward: "coordination",
+	}
+	if d.Norm == Cosine {
+		e.reward = "document norm"
 	}
 	for j, w := range weights {
 		part := s.tfPart(counts.tf[j], e.Norm)
@@ -75,7 +80,7 @@ func (e Explanation) Lines() []string {
 	if len(lines) == 1 {
 		return []string{"the document holds no term of the query"}
 	}
-	if scaling := multiplied("coordination", e.Reward) + multiplied("factor", e.Factor); scaling != "" {
+	if scaling := multiplied(e.reward, e.Reward) + multiplied("factor", e.Factor); scaling != "" {
 		return append(lines, fmt.Sprintf("sum %s%s = %s", number(sum), scaling, number(e.Score)))
 	}
 	if len(lines) > 2 {

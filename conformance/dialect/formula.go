@@ -24,6 +24,10 @@ func (s *scorer) idf(df int) (idf float64, floored bool) {
 		return math.Log(float64(s.n) / float64(df)), false
 	case s.IDF == PlusIDF:
 		return math.Log(float64(s.n+1) / float64(df)), false
+	case s.IDF == LuceneClassic:
+		return 1 + math.Log(float64(s.n)/float64(df+1)), false
+	case s.IDF == Sklearn:
+		return 1 + math.Log(float64(s.n+1)/float64(df+1)), false
 	case s.IDF == XapianIDF && x < 2:
 		return math.Log(x/2 + 1), false
 	case s.IDF == FloorZero && x <= 1:
@@ -41,7 +45,7 @@ func (s *scorer) idf(df int) (idf float64, floored bool) {
 // K returns the numerator's value.
 func (d Dialect) K() float64 {
 	switch {
-	case d.Numerator == One || d.TF == Logarithmic:
+	case d.Numerator == One || !d.TF.Saturates():
 		return 1
 	case d.Numerator == K1Alone:
 		return d.K1
@@ -63,6 +67,8 @@ func (s *scorer) tfPart(tf, norm float64) float64 {
 		return s.k * bm25.Saturation(tf/norm+s.Delta, 1, s.K1)
 	case BM25LTimesTF:
 		return tf * s.k * bm25.Saturation(tf/norm+s.Delta, 1, s.K1)
+	case Raw:
+		return tf
 	case SquareRoot:
 		return s.k * bm25.Saturation(math.Sqrt(tf), norm, s.K1)
 	default:

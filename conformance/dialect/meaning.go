@@ -25,6 +25,11 @@ func Meaning(pair string) string {
 		"idf=bm25-plus":         "ln((N + 1)/df)",
 		"idf=xapian":            "ln x, with x/2 + 1 in place of an x below 2",
 
+		"idf=lucene-classic": "1 + ln(N/(df + 1))",
+		"idf=sklearn":        "1 + ln((N + 1)/(df + 1))",
+
+		"tf=raw":               "a term counts with its frequency itself",
+		"norm=cosine":          "the score is the cosine of the query's and the document's TF-IDF vectors",
 		"tf=bm25":              "a term's frequency saturates, as in BM25",
 		"tf=bm25l":             "BM25L adds δ to the length-normalised frequency, also of absent terms",
 		"tf=bm25l-matched":     "BM25L adds δ to the length-normalised frequency of matched terms",

@@ -104,6 +104,10 @@ func (s *scorer) gain(w weight, tf, norm float64) float64 {
 
 // ceiling is the most that coordination can make of a sum.
 func (s *scorer) ceiling(sum float64) float64 {
+	if s.Norm == Cosine {
+		// A short vector can make much of any sum.
+		return math.Inf(1)
+	}
 	if s.Coordination == NoCoordination {
 		return sum
 	}

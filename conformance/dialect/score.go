@@ -19,6 +19,9 @@ type scorer struct {
 	// rounding is the most that TermDecimals moves one term.
 	rounding float64
 
+	// norms, under [Cosine], is the length of each document's vector.
+	norms []float64
+
 	terms []queryTerm
 	// times is the sum of the weights' times.
 	times float64
@@ -54,6 +57,9 @@ func (d Dialect) bind(c *Corpus, terms []queryTerm) scorer {
 	default:
 		s.mean = total / size
 	}
+	if d.Norm == Cosine {
+		s.norms = s.vectorLengths()
+	}
 	if d.TermDecimals > 0 {
 		s.rounding = math.Pow10(-d.TermDecimals) / 2
 	}
@@ -69,7 +75,9 @@ func (s *scorer) weigh(buf []weight) []weight {
 	for _, t := range s.terms {
 		w := weight{times: s.QueryTerms.times(t.repeats), query: 1}
 		idf, floored := s.idf(len(t.docs))
-		if !math.IsInf(idf, 0) {
+		if s.Norm == Cosine && len(t.docs) > 0 {
+			squares += w.times * w.times * idf * idf
+		} else if s.Norm != Cosine && !math.IsInf(idf, 0) {
 			squares += w.times * idf * idf
 		}
 		if len(t.docs) > 0 {
@@ -83,7 +91,7 @@ func (s *scorer) weigh(buf []weight) []weight {
 	}
 	for i := range buf {
 		w := &buf[i]
-		if s.QueryNorm == UnitIDF && squares > 0 {
+		if (s.QueryNorm == UnitIDF || s.Norm == Cosine) && squares > 0 {
 			w.query = w.idf / math.Sqrt(squares)
 		}
 		w.value, w.size = w.idf*w.times*w.query, w.size*w.times*math.Abs(w.query)
@@ -125,6 +133,9 @@ func (s *scorer) score(weights []weight, doc int, tf []float64) outcome {
 		size += w.size * part
 	}
 	o.reward = s.Coordination.reward(o.matched, timesMatched/max(s.times, 1))
+	if s.Norm == Cosine && s.norms[doc] > 0 {
+		o.reward /= s.norms[doc]
+	}
 	o.slack = o.reward * agree.Float32Slack(size, int(s.times))
 	o.slack += o.reward * timesMatched * s.rounding / math.Abs(s.Factor)
 	return o
@@ -156,4 +167,21 @@ func (d Dialect) AppendScores(buf []agree.Score, counts *Counts) []agree.Score {
 		buf = append(buf, score)
 	}
 	return buf
+}
+
+// vectorLengths returns the length of each document's TF-IDF vector, which takes a walk over every term.
+func (s *scorer) vectorLengths() []float64 {
+	if known, ok := s.corpus.norms.Load(s.Dialect); ok {
+		return known.([]float64)
+	}
+	lengths := make([]float64, len(s.lengths))
+	for _, text := range s.corpus.index.Terms() {
+		docs, tf := s.corpus.index.Frequencies(text)
+		idf, _ := s.idf(len(docs))
+		for at, doc := range docs {
+			lengths[doc] = math.Hypot(lengths[doc], idf*s.tfPart(tf[at], 1))
+		}
+	}
+	s.corpus.norms.Store(s.Dialect, lengths)
+	return lengths
 }

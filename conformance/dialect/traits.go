@@ -49,6 +49,11 @@ func Traits() []Trait {
 	}
 }
 
+// Variants lists, by trait, further values that a contract may declare.
+func Variants() map[string][]string {
+	return map[string][]string{"idf": {string(LuceneClassic), string(Sklearn)}, "tf": {string(Raw)}}
+}
+
 // Settings returns, as key=value, every setting that enters the formula.
 func (d Dialect) Settings() Params {
 	var pairs Params
@@ -63,6 +68,9 @@ func (d Dialect) Settings() Params {
 		if d.uses(t.Key) {
 			pairs = append(pairs, t.Key+"="+t.Of(d))
 		}
+	}
+	if d.Norm == Cosine {
+		pairs = append(pairs, "norm="+string(Cosine))
 	}
 	number("delta", d.Delta)
 	number("epsilon", d.Epsilon)
@@ -95,7 +103,7 @@ func (d Dialect) Brief() Params {
 func (d Dialect) uses(key string) bool {
 	switch key {
 	case "k1", "b", "numerator", "length", "mean_length", "length_floor":
-		return d.TF != Logarithmic
+		return d.TF.Saturates()
 	case "delta":
 		return d.TF.UsesDelta()
 	case "epsilon":

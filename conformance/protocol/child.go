@@ -32,11 +32,12 @@ type child struct {
 	stop            func()
 }
 
-func startChild(program string, args []string) (*child, error) {
+func startChild(dir, program string, args []string) (*child, error) {
 	p := &child{
 		cmd:   exec.Command(program, args...), //nolint:gosec,noctx // The user names the program, and Close ends it.
 		lines: make(chan []byte), exited: make(chan struct{}), stopped: make(chan struct{}),
 	}
+	p.cmd.Dir = dir
 	if err := p.start(); err != nil {
 		return nil, fmt.Errorf("cannot start the ranker: %w", err)
 	}

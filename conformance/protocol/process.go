@@ -9,20 +9,23 @@ import (
 // Process is a [Subject] that runs as a child process, and sends each call as a request. A request ends
 // when its context does, and the process with it. The caller must call [Process.Close].
 type Process struct {
-	program string
-	args    []string
-	child   *child
+	dir, program string
+	args         []string
+	child        *child
 	// standIn, unless nil, is the score of a hit that comes without one.
 	standIn *float64
 }
 
 // Start runs a ranker, with no shell in between.
-func Start(program string, args ...string) (*Process, error) {
-	running, err := startChild(program, args)
+func Start(program string, args ...string) (*Process, error) { return StartIn("", program, args...) }
+
+// StartIn is [Start] with dir as the ranker's working folder.
+func StartIn(dir, program string, args ...string) (*Process, error) {
+	running, err := startChild(dir, program, args)
 	if err != nil {
 		return nil, err
 	}
-	return &Process{program: program, args: args, child: running}, nil
+	return &Process{dir: dir, program: program, args: args, child: running}, nil
 }
 
 // Close ends the ranker's input, gives it a moment to leave, and kills whatever is left of it.
@@ -34,7 +37,7 @@ func (p *Process) Restart() error {
 	if err := p.Close(); err != nil {
 		return err
 	}
-	running, err := startChild(p.program, p.args)
+	running, err := startChild(p.dir, p.program, p.args)
 	if err == nil {
 		p.child = running
 	}

@@ -70,6 +70,9 @@ func (c Dialects) Search(d dialect.Dialect, query string) []rank.Hit {
 			}
 			sum += repeats[term] * score
 		}
+		if d.Norm == "cosine" {
+			sum = c.cosine(d, repeats, doc)
+		}
 		if matched > 0 && (d.Match == "any" || int(matched) == len(terms)) {
 			sum *= map[dialect.Coordination]float64{"none": 1, "matched": matched, "share": matchedRepeats / allRepeats}[d.Coordination]
 			hits = append(hits, rank.Hit{ID: id, Score: d.Factor * sum})
@@ -77,6 +80,16 @@ func (c Dialects) Search(d dialect.Dialect, query string) []rank.Hit {
 	}
 	rank.Sort(hits)
 	return hits
+}
+
+// cosine is that of the query's and a document's vectors, which have a dimension for each term of the corpus.
+func (c Dialects) cosine(d dialect.Dialect, repeats map[string]float64, doc int) float64 {
+	var query, document []float64
+	for term, df := range c.df {
+		query = append(query, repeats[term]*c.idf(d, df))
+		document = append(document, tfPart(d, c.tf[doc][term], 1)*c.idf(d, df))
+	}
+	return Cosine(query, document)
 }
 
 func (c Dialects) size(d dialect.Dialect) (n float64) {
@@ -111,6 +124,10 @@ func (c Dialects) idf(d dialect.Dialect, df float64) float64 {
 		return math.Log(n / df)
 	case "bm25-plus":
 		return math.Log((n + 1) / df)
+	case "lucene-classic":
+		return 1 + math.Log(n/(df+1))
+	case "sklearn":
+		return 1 + math.Log((n+1)/(df+1))
 	case "xapian":
 		return math.Log(math.Max(x, x/2+1))
 	}
@@ -143,6 +160,8 @@ func tfPart(d dialect.Dialect, tf, norm float64) float64 {
 		return k*tf/(tf+d.K1*norm) + d.Delta
 	case "sqrt":
 		return k * math.Sqrt(tf) / (math.Sqrt(tf) + d.K1*norm)
+	case "raw":
+		return tf
 	case "log":
 		return 1 + math.Log(tf)
 	}
