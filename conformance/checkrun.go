@@ -3,7 +3,7 @@ package conformance
 import (
 	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/internal/identify"
-	"github.com/rankspec/rankspec/conformance/internal/runcheck"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 

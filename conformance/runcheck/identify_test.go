@@ -15,7 +15,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/internal/identify"
-	"github.com/rankspec/rankspec/conformance/internal/runcheck"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 	. "github.com/rankspec/rankspec/spec/property"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/internal/runcheck"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
-	"github.com/rankspec/rankspec/conformance/internal/runcheck"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/format"
