@@ -16,11 +16,15 @@ import (
 )
 
 // bruteForcePicks tries every document with every grade, and orders them by the widest envelope left.
-func bruteForcePicks(duels []textbook.Duel) []envelope.Pick {
+// It leaves out the documents that Next does: another contract says which those may be.
+func bruteForcePicks(duels []textbook.Duel, next []envelope.Pick) []envelope.Pick {
+	asked := func(query, doc string) bool {
+		return slices.ContainsFunc(next, func(p envelope.Pick) bool { return p.Query == query && p.Doc == doc })
+	}
 	var picks []envelope.Pick
 	for i, d := range duels {
 		for _, doc := range d.Unjudged() {
-			if !slices.Contains(d.Outside, doc) {
+			if !slices.Contains(d.Outside, doc) && asked(fmt.Sprint("q", i), doc) {
 				widths := textbook.WidthsAfter(duels, i, doc)
 				picks = append(picks, envelope.Pick{Query: fmt.Sprint("q", i), Doc: doc, WorstCaseWidth: slices.Max(widths), Widths: widths})
 			}
@@ -41,14 +45,16 @@ var _ = Describe("The minimax pick: the document whose least helpful answer leav
 	It("is optimal against brute force, and so is the order of a batch", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
 			duels := drawDuels(t, boundedKinds, 2, 64)
-			g.Expect(compareDuels(duels...).Next(100, nil)).To(CloseTo(bruteForcePicks(duels)))
+			picks := compareDuels(duels...).Next(100, nil)
+			g.Expect(picks).To(CloseTo(bruteForcePicks(duels, picks)))
 		})
 	})
 
 	It("is optimal for graded nDCG, where a cheap estimate orders the search", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
 			duels := drawDuels(t, []measure.Kind{measure.NDCG}, 1, 256)
-			g.Expect(compareDuels(duels...).Next(100, nil)).To(CloseTo(bruteForcePicks(duels)))
+			picks := compareDuels(duels...).Next(100, nil)
+			g.Expect(picks).To(CloseTo(bruteForcePicks(duels, picks)))
 		})
 	})
 
@@ -56,7 +62,23 @@ var _ = Describe("The minimax pick: the document whose least helpful answer leav
 		ForAll(func(t *rapid.T, g Gomega) {
 			d := drawDuels(t, []measure.Kind{measure.NDCG}, 1, 16)[0]
 			d.Measure.Cutoff = min(max(d.Measure.Cutoff, 1), 2)
-			g.Expect(compareOn(envelope.OpenPool, d).Next(100, nil)).To(CloseTo(bruteForcePicks([]textbook.Duel{withUnretrieved(d)})))
+			picks := compareOn(envelope.OpenPool, d).Next(100, nil)
+			g.Expect(picks).To(CloseTo(bruteForcePicks([]textbook.Duel{withUnretrieved(d)}, picks)))
+		})
+	})
+
+	It("offers every document that could change Δ, and none that could change neither score", func() {
+		ForAll(func(t *rapid.T, g Gomega) {
+			d := drawDuels(t, boundedKinds, 1, 64)[0]
+			picks := compareDuels(d).Next(100, nil)
+			scoreA := func(d textbook.Duel) float64 { return textbook.Score(d.Measure, d.A, d.Judgments) }
+			for _, doc := range d.Unjudged() {
+				if d.Sways(doc, textbook.Duel.Delta) {
+					g.Expect(picks).To(ContainElement(HaveField("Doc", doc)))
+				} else if !d.Sways(doc, scoreA) {
+					g.Expect(picks).NotTo(ContainElement(HaveField("Doc", doc)))
+				}
+			}
 		})
 	})
 

@@ -42,20 +42,20 @@ func expectClose(t *testing.T, what string, got, want float64) {
 	}
 }
 
-// numerators returns AP times the number of relevant documents, for A and for B, with a set of grants.
+// numerators returns AP times the number of relevant documents, for A and for B, with a set of assignments.
 func numerators(d textbook.Duel, set uint) (a, b, relevant float64) {
-	grants := rank.Judgments{}
+	assignments := rank.Judgments{}
 	for i, doc := range d.Unjudged() {
-		grants[doc] = float64(set >> i & 1)
+		assignments[doc] = float64(set >> i & 1)
 	}
-	d = d.With(grants)
+	d = d.With(assignments)
 	for _, grade := range d.Judgments {
 		relevant += grade
 	}
 	return relevant * textbook.Score(d.Measure, d.A, d.Judgments), relevant * textbook.Score(d.Measure, d.B, d.Judgments), relevant
 }
 
-func TestPrecisionBoundsMatchTheirDefinitions(t *testing.T) {
+func TestAPBoundsMatchTheirDefinitions(t *testing.T) {
 	for seed := range uint64(60) {
 		d, c := randomDuel(t, seed, measure.AP, rank.Scale{0, 1}, 7, 5+int(seed%3))
 		u, limit := len(d.Unjudged()), 1+int(seed%7)
@@ -70,60 +70,60 @@ func TestPrecisionBoundsMatchTheirDefinitions(t *testing.T) {
 				best = max(best, (a-b)/relevant)
 			}
 		}
-		hopes := make([]float64, u)
-		for i := range hopes {
-			hopes[i] = gains[1<<i]
-			for j := range hopes {
+		bounds := make([]float64, u)
+		for i := range bounds {
+			bounds[i] = gains[1<<i]
+			for j := range bounds {
 				if i != j {
-					hopes[i] += max(0, gains[1<<i|1<<j]-gains[1<<i]-gains[1<<j]) / 2
+					bounds[i] += max(0, gains[1<<i|1<<j]-gains[1<<i]-gains[1<<j]) / 2
 				}
 			}
 		}
-		slices.Sort(hopes)
+		slices.Sort(bounds)
 		apart, together, sum := d.Delta(), d.Delta(), a0-b0
 		for n := 1; n <= min(u, limit); n++ {
-			sum += hopes[u-n]
+			sum += bounds[u-n]
 			apart, together = max(apart, (mostA[n]-leastB[n])/(judged+float64(n))), max(together, sum/(judged+float64(n)))
 		}
 
-		var w precisionSearch
+		var w apSearch
 		work := 0
 		w.load(&c.pools[0], sideA, limit)
 		expectClose(t, "the bound together", w.boundTogether(&work), together)
 		if !w.branch(maxBranchNodes, &work) {
 			t.Fatal("the search ran out of budget")
 		}
-		expectHopes(t, &w)
+		expectBounds(t, &w)
 		expectClose(t, "the search's answer", w.best, best)
 		w.load(&c.pools[0], sideA, limit)
 		expectClose(t, "the bound apart", w.boundApart(), apart)
 	}
 }
 
-func expectHopes(t *testing.T, w *precisionSearch) {
+func expectBounds(t *testing.T, w *apSearch) {
 	t.Helper()
 	u := len(w.docs)
 	for from := range u {
 		for j, c := range w.docs {
-			hope := 0.0
+			bound := 0.0
 			for i := from; i < u; i++ {
 				if i != j {
-					hope += max(0, synergy(&w.docs[i], &c))
+					bound += max(0, interaction(&w.docs[i], &c))
 				}
 			}
-			expectClose(t, "twice a hope", 2*w.branchings.hopes[from*u+j], hope)
+			expectClose(t, "twice a bound", 2*w.searchTables.bounds[from*u+j], bound)
 		}
 	}
 }
 
-func TestPrecisionSearchPrunesAndKeepsToItsBudget(t *testing.T) {
+func TestAPSearchPrunesAndKeepsToItsBudget(t *testing.T) {
 	search := func(documents, limit, budget int) (finished bool, nodes, work int) {
 		_, c := randomDuel(t, 4, measure.AP, rank.Scale{0, 1}, documents, documents)
-		var w precisionSearch
+		var w apSearch
 		// With many relevant documents elsewhere, large completions do best, and there are many of them.
 		c.pools[0].atLeast[1] = 100
 		w.load(&c.pools[0], sideA, limit)
-		return w.branch(budget, &work), w.branchings.nodes, work
+		return w.branch(budget, &work), w.searchTables.nodes, work
 	}
 	finished, nodes, work := search(24, noLimit, 50)
 	if !finished || work != 24*nodes {
@@ -160,6 +160,6 @@ func TestCandidatesAreCappedByTheForcedWitnesses(t *testing.T) {
 
 func TestInfluenceIsTheGapBetweenReciprocalRanks(t *testing.T) {
 	for ranks, want := range map[[2]int32]float64{{2, 4}: 0.25, {4, 2}: 0.25, {0, 2}: 0.5, {3, 3}: 0} {
-		expectClose(t, fmt.Sprint("the influence at ", ranks), influence(unknown{ranks: ranks}), want)
+		expectClose(t, fmt.Sprint("the influence at ", ranks), influence(unjudgedDoc{ranks: ranks}), want)
 	}
 }

@@ -1,6 +1,6 @@
 package envelope
 
-// candidates lists a query's unjudged documents, each with a cheap cap on how much judging it is
+// candidates lists the unjudged documents that matter, each with a cheap cap on how much judging it is
 // sure to narrow the envelope. The caps come from the witnesses: with one document's level forced,
 // both are still completions, so the envelope stays at least as wide as they are apart.
 func (m *model) candidates(query int, p *pool, e Envelope, s *scratch) []candidate {
@@ -10,8 +10,11 @@ func (m *model) candidates(query int, p *pool, e Envelope, s *scratch) []candida
 	if isRatio {
 		ends = [2]forcedWitness{r.newForcedWitness(m, p, witnesses[sideA]), r.newForcedWitness(m, p, witnesses[sideB])}
 	}
-	candidates := make([]candidate, len(p.open))
+	candidates := make([]candidate, 0, len(p.open))
 	for doc, u := range p.open {
+		if !m.matters(p, e, u) {
+			continue
+		}
 		c := candidate{query: int32(query), doc: int32(doc), narrows: e.Width()}
 		switch {
 		case !e.Exact:
@@ -25,13 +28,13 @@ func (m *model) candidates(query int, p *pool, e Envelope, s *scratch) []candida
 				c.narrows = min(c.narrows, e.Width()-apart)
 			}
 		}
-		candidates[doc] = c
+		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
 // influence estimates how much a document matters to AP: the gap between its reciprocal ranks.
-func influence(u unknown) float64 {
+func influence(u unjudgedDoc) float64 {
 	rr := firstRelevant{reciprocal: true}
 	a, b := rr.score(u.ranks[sideA]), rr.score(u.ranks[sideB])
 	return max(a-b, b-a)

@@ -115,7 +115,7 @@ func (c *Comparison) setEnvelope(i int, s *scratch) {
 func (p *Pair) size() int { return len(p.A) + len(p.B) + len(p.Judgments) }
 
 func (c *Comparison) solve(i int, pair Pair, s *scratch) error {
-	l, err := c.model.newLineup(pair.Query, [][]rank.Hit{pair.A, pair.B}, pair.Judgments, s)
+	l, err := c.model.indexRankings(pair.Query, [][]rank.Hit{pair.A, pair.B}, pair.Judgments, s)
 	if err := cmp.Or(err, checkWeight(pair.Query, pair.Weight)); err != nil {
 		return err
 	}
@@ -186,11 +186,15 @@ func (c *Comparison) Witnesses(i int) (lowest, highest rank.Judgments) {
 // id names an unjudged document of query i.
 func (c *Comparison) id(i, doc int) string {
 	open := c.pools[i].open
-	switch {
-	case doc >= len(open):
+	if doc >= len(open) {
 		return fmt.Sprintf("(unretrieved %d)", doc-len(open)+1)
-	case open[doc].ranks[sideA] > 0:
-		return c.pairs[i].A[open[doc].ranks[sideA]-1].ID
 	}
-	return c.pairs[i].B[open[doc].ranks[sideB]-1].ID
+	return c.pairs[i].id(open[doc])
+}
+
+func (p *Pair) id(u unjudgedDoc) string {
+	if u.ranks[sideA] > 0 {
+		return p.A[u.ranks[sideA]-1].ID
+	}
+	return p.B[u.ranks[sideB]-1].ID
 }

@@ -30,7 +30,7 @@ type step struct {
 func (c *curve) extend(m *model, p *pool, of side, reach int, s *scratch) {
 	solve := func(limit int) step {
 		e := m.end(p, of, limit, s)
-		return step{point: point{cost: len(e.grants), gain: c.weight * (e.attained - c.start)}, bound: c.weight * (m.outer(e) - c.start)}
+		return step{point: point{cost: len(e.assignments), gain: c.weight * (e.attained - c.start)}, bound: c.weight * (m.outer(e) - c.start)}
 	}
 	if c.steps == nil {
 		c.start, c.size = m.end(p, of, 0, s).attained, len(p.open)+m.outside
@@ -49,20 +49,20 @@ func (c curve) unfinished() bool {
 	return len(c.steps)+1 < c.size
 }
 
-// points returns two lists that rise in cost and gain. No completion beats hoped, which lets one
+// points returns two lists that rise in cost and gain. None beats the optimistic one, which lets one
 // more document than was looked at do all that any number can. Completions reach proven.
-func (c *curve) points() (hoped, proven []point) {
-	hoped, proven = []point{{}}, []point{{}}
+func (c *curve) points() (optimistic, proven []point) {
+	optimistic, proven = []point{{}}, []point{{}}
 	for n, s := range append(slices.Clip(c.steps), c.last) {
-		hoped = improve(hoped, point{cost: n + 1, gain: min(s.bound, c.last.bound)})
+		optimistic = improve(optimistic, point{cost: n + 1, gain: min(s.bound, c.last.bound)})
 		proven = improve(proven, s.point)
 	}
-	return hoped, proven
+	return optimistic, proven
 }
 
-// straightOn is a tighter hope for an unfinished curve whose returns diminish: no further document
+// extrapolated is a tighter bound for an unfinished curve whose returns diminish: no further document
 // gains more than the last step did. Any part of its last segment may be reached.
-func (c *curve) straightOn(proven []point) []point {
+func (c *curve) extrapolated(proven []point) []point {
 	before, end := c.steps[len(c.steps)-2], c.steps[len(c.steps)-1]
 	points := slices.Clone(proven)
 	points[len(points)-1].gain = end.gain + (end.gain-before.gain)*float64(c.last.cost-end.cost)

@@ -47,7 +47,7 @@ func (c *Comparison) FlipPast(threshold float64, strictly bool) Flip {
 // flipBudget caps the solvers' steps for one flip number, at about a second's worth.
 const flipBudget = 300_000_000
 
-// flip finds the fewest grants that bring a side's mean lead up to goal or, if strictly, above it.
+// flip finds the fewest assignments that bring a side's mean lead up to goal or, if strictly, above it.
 func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
 	if strictly {
 		goal += tolerance(goal)
@@ -76,7 +76,7 @@ func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
 			curves[i].extend(c.model, &c.pools[i], of, reach, s)
 			work.Add(int64(s.work))
 		})
-		found := fillCurves(curves, need, c.model.linear())
+		found := selectFromCurves(curves, need, c.model.linear())
 		flip.AtLeast, flip.AtMost = max(1, found.floor), found.cost
 		// The next round costs about three times as much as all before it.
 		if flip.Exact() || 4*work.Load() > flipBudget || !slices.ContainsFunc(curves, curve.unfinished) {
@@ -86,22 +86,22 @@ func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
 	}
 }
 
-// fillCurves meets the need with completions that were found. Its floor holds for all others too.
-func fillCurves(curves []curve, need float64, diminishing bool) filling {
-	hoped, proven := make([][]point, len(curves)), make([][]point, len(curves))
+// selectFromCurves meets the need with completions that were found. Its floor holds for all others too.
+func selectFromCurves(curves []curve, need float64, diminishing bool) selection {
+	optimistic, proven := make([][]point, len(curves)), make([][]point, len(curves))
 	for i := range curves {
-		hoped[i], proven[i] = curves[i].points()
+		optimistic[i], proven[i] = curves[i].points()
 		if diminishing && curves[i].unfinished() {
-			hoped[i] = curves[i].straightOn(proven[i])
+			optimistic[i] = curves[i].extrapolated(proven[i])
 		}
 	}
-	found := fill(proven, need)
+	found := selectPoints(proven, need)
 	switch {
-	case slices.EqualFunc(hoped, proven, slices.Equal):
+	case slices.EqualFunc(optimistic, proven, slices.Equal):
 	case diminishing:
-		found.floor = fillGreedily(hoped, need).floor
+		found.floor = selectGreedily(optimistic, need).floor
 	default:
-		found.floor = fill(hoped, need).floor
+		found.floor = selectPoints(optimistic, need).floor
 	}
 	return found
 }
@@ -113,7 +113,7 @@ func (c *Comparison) flipDocs(of side, curves []curve, shares []int) []Label {
 		if share == 0 {
 			continue
 		}
-		for _, g := range c.model.end(&c.pools[i], of, curves[i].limitFor(share), &s).grants {
+		for _, g := range c.model.end(&c.pools[i], of, curves[i].limitFor(share), &s).assignments {
 			docs = append(docs, Label{Query: c.pairs[i].Query, Doc: c.id(i, g.doc), Grade: c.model.grades[g.level]})
 		}
 	}

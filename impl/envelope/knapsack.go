@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// filling is a choice of one point per query whose gains meet a need.
-type filling struct {
+// selection is a choice of one point per query whose gains meet a need.
+type selection struct {
 	// shares holds each query's cost, and is nil when no choice meets the need.
 	shares []int
 	cost   int
@@ -18,15 +18,15 @@ type filling struct {
 // maxTableSteps caps the exact knapsack, which runs only where the greedy bounds differ.
 const maxTableSteps = 30_000_000
 
-// fill meets the need as cheaply as it can. Each curve starts at the origin and rises in cost and gain.
-func fill(curves [][]point, need float64) filling {
-	f := fillGreedily(curves, need)
+// selectPoints meets the need as cheaply as it can. Each curve starts at the origin and rises in cost and gain.
+func selectPoints(curves [][]point, need float64) selection {
+	f := selectGreedily(curves, need)
 	points := 0
 	for _, curve := range curves {
 		points += len(curve)
 	}
 	if f.floor < f.cost && points*f.cost <= maxTableSteps {
-		return fillExactly(curves, need, f)
+		return selectExactly(curves, need, f)
 	}
 	return f
 }
@@ -62,10 +62,10 @@ func hullSegments(curves [][]point) []segment {
 	return segments
 }
 
-// fillGreedily takes the steepest segments first. Were a part of a segment allowed, that would be
+// selectGreedily takes the steepest segments first. Were a part of a segment allowed, that would be
 // optimal, which gives the floor. A segment that overshoots is tried as the last step and then passed over.
-func fillGreedily(curves [][]point, need float64) filling {
-	var best filling
+func selectGreedily(curves [][]point, need float64) selection {
+	var best selection
 	rounding := float64(len(curves)) * noise / 16
 	at, shares, cost := make([]int, len(curves)), make([]int, len(curves)), 0
 	for _, s := range hullSegments(curves) {
@@ -93,8 +93,8 @@ func fillGreedily(curves [][]point, need float64) filling {
 	return best
 }
 
-// fillExactly looks for a choice that is cheaper than known, by dynamic programming over the cost.
-func fillExactly(curves [][]point, need float64, known filling) filling {
+// selectExactly looks for a choice that is cheaper than known, by dynamic programming over the cost.
+func selectExactly(curves [][]point, need float64, known selection) selection {
 	// gains[c] is the most that the queries so far can gain for a cost of at most c.
 	gains := make([]float64, known.cost)
 	choices := make([]int32, len(curves)*len(gains))

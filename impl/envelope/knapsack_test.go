@@ -55,7 +55,7 @@ func cheapestFractional(curves [][]point, need float64) float64 {
 	return best
 }
 
-func meets(f filling, curves [][]point, need float64) bool {
+func meets(f selection, curves [][]point, need float64) bool {
 	cost := 0
 	for query, share := range f.shares {
 		p := curves[query][slices.IndexFunc(curves[query], func(p point) bool { return p.cost == share })]
@@ -68,7 +68,7 @@ func TestKnapsackAgainstBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 2000 {
 		curves, need := randomCurves(random), float64(1+random.IntN(25))
-		want, exact, greedy := cheapest(curves, need), fill(curves, need), fillGreedily(curves, need)
+		want, exact, greedy := cheapest(curves, need), selectPoints(curves, need), selectGreedily(curves, need)
 		if math.IsInf(want, 1) {
 			if exact.shares != nil {
 				t.Fatalf("%v cannot gain %v, but got %+v", curves, need, exact)
@@ -86,15 +86,15 @@ func TestKnapsackAgainstBruteForce(t *testing.T) {
 
 func TestGreedyPassesOverASegmentThatOvershoots(t *testing.T) {
 	curves := [][]point{{{}, {5, 50}}, {{}, {1, 9}}, {{}, {1, 8}}, {{}, {1, 7}}}
-	want := filling{shares: []int{0, 1, 1, 0}, cost: 2, floor: 2}
-	if diff := cmp.Diff(want, fillGreedily(curves, 17), cmp.AllowUnexported(filling{})); diff != "" {
+	want := selection{shares: []int{0, 1, 1, 0}, cost: 2, floor: 2}
+	if diff := cmp.Diff(want, selectGreedily(curves, 17), cmp.AllowUnexported(selection{})); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestKnapsackPastItsBudgetIsARange(t *testing.T) {
 	// Gains come only in lumps of 10 for 10, so 49,995 costs 50,000, which the relaxation cannot prove.
-	got := fill(slices.Repeat([][]point{{{}, {10, 10}}}, 6000), 49_995)
+	got := selectPoints(slices.Repeat([][]point{{{}, {10, 10}}}, 6000), 49_995)
 	if got.floor != 49_995 || got.cost != 50_000 {
 		t.Errorf("got %d to %d", got.floor, got.cost)
 	}
@@ -103,9 +103,9 @@ func TestKnapsackPastItsBudgetIsARange(t *testing.T) {
 func TestCurveHopesAndProofs(t *testing.T) {
 	exactly := func(cost int, gain float64) step { return step{point{cost, gain}, gain} }
 	for name, c := range map[string]struct {
-		curve         curve
-		hoped, proven []point
-		unfinished    bool
+		curve              curve
+		optimistic, proven []point
+		unfinished         bool
 	}{
 		"cut short, one more document may do everything": {
 			curve{steps: []step{exactly(1, 4), exactly(2, 6)}, last: exactly(4, 8), size: 9},
@@ -124,9 +124,9 @@ func TestCurveHopesAndProofs(t *testing.T) {
 			[]point{{}, {1, 9}}, []point{{}, {1, 2}, {2, 4}}, false,
 		},
 	} {
-		hoped, proven := c.curve.points()
-		if !slices.Equal(hoped, c.hoped) || !slices.Equal(proven, c.proven) || c.curve.unfinished() != c.unfinished {
-			t.Errorf("%s: hoped %v, proven %v, unfinished %v", name, hoped, proven, c.curve.unfinished())
+		optimistic, proven := c.curve.points()
+		if !slices.Equal(optimistic, c.optimistic) || !slices.Equal(proven, c.proven) || c.curve.unfinished() != c.unfinished {
+			t.Errorf("%s: optimistic %v, proven %v, unfinished %v", name, optimistic, proven, c.curve.unfinished())
 		}
 	}
 }
@@ -134,11 +134,11 @@ func TestCurveHopesAndProofs(t *testing.T) {
 func TestDiminishingCurveGoesStraightOn(t *testing.T) {
 	c := curve{steps: []step{{point{1, 4}, 4}, {point{2, 7}, 7}}, last: step{point{6, 9}, 9}}
 	_, proven := c.points()
-	if got, want := c.straightOn(proven), []point{{}, {1, 4}, {2, 7}, {6, 7 + 4*3}}; !slices.Equal(got, want) {
+	if got, want := c.extrapolated(proven), []point{{}, {1, 4}, {2, 7}, {6, 7 + 4*3}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	// One more document could gain the missing 2, though only all six are known to.
-	if got := fillCurves([]curve{c}, 9, true); got.floor != 3 || got.cost != 6 {
+	if got := selectFromCurves([]curve{c}, 9, true); got.floor != 3 || got.cost != 6 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -108,9 +108,14 @@ func (m *model) choosePool() error {
 	case m.hasCutIdeal():
 		m.outside = m.Measure.Cutoff
 	default:
-		m.dilutes = slices.Contains([]measure.Kind{measure.NDCG, measure.Recall, measure.AP}, m.Measure.Kind)
+		m.dilutes = HasIdeal(m.Measure)
 	}
 	return nil
+}
+
+// HasIdeal reports whether a measure divides by a figure that every relevant document enters, retrieved or not.
+func HasIdeal(m measure.Measure) bool {
+	return slices.Contains([]measure.Kind{measure.NDCG, measure.Recall, measure.AP}, m.Kind)
 }
 
 // linear reports whether the measure is a plain weighted sum of gains.

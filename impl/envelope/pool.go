@@ -31,27 +31,27 @@ type pool struct {
 	// atLeast[l] counts the judged documents of level l or more, retrieved or not.
 	atLeast []int
 	// open holds the unjudged documents, from the one that helps A most to the one that helps B most.
-	open []unknown
+	open []unjudgedDoc
 	// earned[s] is the sum of gain times weight over the judged documents of ranking s.
 	earned [2]float64
 }
 
-// unknown is an unjudged document.
-type unknown struct {
+// unjudgedDoc is an unjudged document.
+type unjudgedDoc struct {
 	// ranks count from 1, and are 0 for a ranking that lacks the document.
 	ranks [2]int32
 	// swing is its weight in A minus its weight in B.
 	swing float64
 }
 
-// grant gives an unjudged document a level above 0. A completion is a list of grants.
-type grant struct {
+// assignment gives an unjudged document a level above 0. A completion is a list of assignments.
+type assignment struct {
 	// doc indexes pool.open; higher numbers are the open pool's unretrieved documents.
 	doc   int
 	level level
 }
 
-func (m *model) newPool(l *lineup, a, b int, s *scratch) pool {
+func (m *model) newPool(l *indexedRankings, a, b int, s *scratch) pool {
 	p := pool{levels: [2][]level{l.levels[a], l.levels[b]}, atLeast: l.atLeast}
 	// s.place maps a document to its place in open, plus one, and is all zeros between calls.
 	if len(s.place) < l.distinct {
@@ -65,7 +65,7 @@ func (m *model) newPool(l *lineup, a, b int, s *scratch) pool {
 				continue
 			}
 			if s.place[docs[r]] == 0 {
-				open = append(open, unknown{})
+				open = append(open, unjudgedDoc{})
 				s.place[docs[r]] = int32(len(open))
 			}
 			open[s.place[docs[r]]-1].ranks[ranking] = int32(r + 1)
@@ -81,7 +81,7 @@ func (m *model) newPool(l *lineup, a, b int, s *scratch) pool {
 }
 
 // bySwing is a total order, and swapping the rankers reverses it apart from documents of equal ranks.
-func bySwing(x, y unknown) int {
+func bySwing(x, y unjudgedDoc) int {
 	if x.swing != y.swing {
 		return cmp.Compare(y.swing, x.swing)
 	}

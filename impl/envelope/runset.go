@@ -2,7 +2,6 @@ package envelope
 
 import (
 	"cmp"
-	"sync"
 
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -14,9 +13,8 @@ type RunSet struct {
 	queries []rank.Query
 	qrels   rank.Qrels
 	// hits[q][r] is run r's ranking for query q.
-	hits      [][][]rank.Hit
-	lineups   []lineup
-	scratches sync.Pool
+	hits    [][][]rank.Hit
+	indexed []indexedRankings
 }
 
 // NewRunSet does the work that all pairs of the runs share.
@@ -28,36 +26,35 @@ func NewRunSet(options Options, runs []*rank.Run, qrels rank.Qrels, queries []ra
 	if len(queries) == 0 {
 		return nil, errNoQueries
 	}
-	f := &RunSet{model: m, queries: queries, qrels: qrels, hits: make([][][]rank.Hit, len(queries)), lineups: make([]lineup, len(queries))}
-	f.scratches.New = func() any { return new(scratch) }
+	f := &RunSet{model: m, queries: queries, qrels: qrels, hits: make([][][]rank.Hit, len(queries)), indexed: make([]indexedRankings, len(queries))}
 	errs := make([]error, len(queries))
 	parallel.ForWith(len(queries), func(s *scratch, q int) {
 		for _, run := range runs {
 			f.hits[q] = append(f.hits[q], run.Top(queries[q].ID, m.Measure.Cutoff))
 		}
-		f.lineups[q], errs[q] = m.newLineup(queries[q].ID, f.hits[q], qrels[queries[q].ID], s)
+		f.indexed[q], errs[q] = m.indexRankings(queries[q].ID, f.hits[q], qrels[queries[q].ID], s)
 		errs[q] = cmp.Or(errs[q], checkWeight(queries[q].ID, queries[q].Weight))
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	for q := range f.lineups {
-		m.reserve(f.lineups[q].size())
+	for q := range f.indexed {
+		m.reserve(f.indexed[q].size())
 	}
 	return f, nil
 }
 
 // Compare compares run a with run b on one core. Many calls may run at once.
 func (f *RunSet) Compare(a, b int) *Comparison {
-	s := f.scratches.Get().(*scratch)
-	defer f.scratches.Put(s)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
 	pairs := make([]Pair, len(f.queries))
 	for q, query := range f.queries {
 		pairs[q] = Pair{Query: query.ID, A: f.hits[q][a], B: f.hits[q][b], Judgments: f.qrels[query.ID], Weight: query.Weight}
 	}
 	c := newComparison(f.model.fork(), pairs)
 	for q := range pairs {
-		c.pools[q] = c.model.newPool(&f.lineups[q], a, b, s)
+		c.pools[q] = c.model.newPool(&f.indexed[q], a, b, s)
 		c.setEnvelope(q, s)
 	}
 	return c

@@ -9,6 +9,10 @@ import (
 type solver interface {
 	// lead returns the largest lead of one side when at most limit unjudged documents are relevant.
 	lead(m *model, p *pool, of side, limit int, s *scratch) extreme
+	// matters reports whether a document's grade can change Δ, given that some document's can.
+	matters(m *model, p *pool, u unjudgedDoc) bool
+	// estimate is [Query.Estimate], perhaps outside the envelope.
+	estimate(m *model, p *pool, gains []float64) float64
 }
 
 const noLimit = math.MaxInt
@@ -17,20 +21,20 @@ const noLimit = math.MaxInt
 type extreme struct {
 	// No completion beats bound. The two are equal when the answer is exact.
 	bound, attained float64
-	// grants is the completion that attains; it lasts until the scratch is used again.
-	grants []grant
+	// assignments is the completion that attains; it lasts until the scratch is used again.
+	assignments []assignment
 }
 
 // scratch is storage that one goroutine reuses from query to query.
 type scratch struct {
-	numbers map[string]int32
-	seen    []sighting
-	place   []int32
-	open    []unknown
-	grants  []grant
-	ratio   ratioScratch
-	search  precisionSearch
-	whatIf  pool
+	numbers     map[string]int32
+	seen        []docState
+	place       []int32
+	open        []unjudgedDoc
+	assignments []assignment
+	ratio       ratioScratch
+	search      apSearch
+	whatIf      pool
 	// work counts the solvers' steps, for budgets that do not depend on the clock.
 	work int
 }
@@ -71,7 +75,7 @@ func (m *model) envelope(p *pool, s *scratch) Envelope {
 // witness returns the level of every unjudged document in the completion that favours one side most.
 func (m *model) witness(p *pool, of side, s *scratch) []level {
 	levels := make([]level, len(p.open)+m.outside)
-	for _, g := range m.end(p, of, noLimit, s).grants {
+	for _, g := range m.end(p, of, noLimit, s).assignments {
 		levels[g.doc] = g.level
 	}
 	return levels

@@ -93,6 +93,18 @@ func (d Duel) Envelope() (least, greatest float64) {
 	return least, greatest
 }
 
+// Sways reports whether two completions that differ only in one document's grade differ in a score.
+func (d Duel) Sways(doc string, score func(Duel) float64) bool {
+	for _, other := range d.Unjudged() {
+		if other != doc {
+			return slices.ContainsFunc(d.Scale, func(grade float64) bool { return d.With(rank.Judgments{other: grade}).Sways(doc, score) })
+		}
+	}
+	return slices.ContainsFunc(d.Scale, func(grade float64) bool {
+		return math.Abs(score(d.With(rank.Judgments{doc: grade}))-score(d)) > 1e-12
+	})
+}
+
 // MeanWidth is the width of the envelope of the mean over the duels.
 func MeanWidth(duels []Duel) float64 {
 	sum := 0.0

@@ -11,34 +11,34 @@ import (
 // bounds all others, and closes any gap by a search if that fits a budget.
 type averagePrecision struct{}
 
-// precisionSearch is the state of one call. Index 0 of each pair is the favoured ranking.
-type precisionSearch struct {
+// apSearch is the state of one call. Index 0 of each pair is the favoured ranking.
+type apSearch struct {
 	limit, judged int
-	// base is the numerator of the lead with no grants.
+	// base is the numerator of the lead with no assignments.
 	base float64
-	docs []contender
-	// byRank lists the contenders of each ranking in its order.
+	docs []apDoc
+	// byRank lists the documents of each ranking in its order.
 	byRank [2][]int
 
-	best       float64
-	bestDocs   []int
-	trial      []int
-	chosen     []bool
-	branchings branchings
+	best         float64
+	bestDocs     []int
+	trial        []int
+	chosen       []bool
+	searchTables searchTables
 }
 
-// contender is an unjudged document.
-type contender struct {
+// apDoc is an unjudged document.
+type apDoc struct {
 	doc   int
 	ranks [2]int32
-	// adds is what it adds to each ranking's numerator as the only grant.
+	// adds is what it adds to each ranking's numerator as the only assignment.
 	adds [2]float64
 }
 
-func (c *contender) gain() float64 { return c.adds[0] - c.adds[1] }
+func (c *apDoc) gain() float64 { return c.adds[0] - c.adds[1] }
 
-// synergy is what two grants add to the lead's numerator beyond their own gains.
-func synergy(x, y *contender) float64 {
+// interaction is what two assignments add to the lead's numerator beyond their own gains.
+func interaction(x, y *apDoc) float64 {
 	var joint [2]float64
 	for i := range joint {
 		if min(x.ranks[i], y.ranks[i]) > 0 {
@@ -62,24 +62,24 @@ func (averagePrecision) lead(_ *model, p *pool, of side, limit int, s *scratch) 
 	if !Exceeds(bound, w.best) || w.branch(maxBranchNodes, &s.work) {
 		bound = w.best
 	}
-	s.grants = s.grants[:0]
+	s.assignments = s.assignments[:0]
 	for _, i := range w.bestDocs {
-		s.grants = append(s.grants, grant{doc: w.docs[i].doc, level: 1})
+		s.assignments = append(s.assignments, assignment{doc: w.docs[i].doc, level: 1})
 	}
-	return extreme{bound: bound, attained: w.best, grants: s.grants}
+	return extreme{bound: bound, attained: w.best, assignments: s.assignments}
 }
 
-func (w *precisionSearch) load(p *pool, of side, limit int) {
+func (w *apSearch) load(p *pool, of side, limit int) {
 	w.limit, w.judged = min(limit, len(p.open)), p.atLeast[1]
 	w.docs = w.docs[:0]
 	if w.limit > 0 {
 		for doc, u := range p.open {
-			w.docs = append(w.docs, contender{doc: doc, ranks: [2]int32{u.ranks[of], u.ranks[of.other()]}})
+			w.docs = append(w.docs, apDoc{doc: doc, ranks: [2]int32{u.ranks[of], u.ranks[of.other()]}})
 		}
 	}
 	w.base = w.loadRanking(0, p.levels[of]) - w.loadRanking(1, p.levels[of.other()])
 	// The search takes the most promising documents first. Ranks settle ties, whichever side is A.
-	slices.SortFunc(w.docs, func(x, y contender) int {
+	slices.SortFunc(w.docs, func(x, y apDoc) int {
 		return cmp.Or(cmp.Compare(y.gain(), x.gain()), cmp.Compare(x.ranks[0], y.ranks[0]), cmp.Compare(x.ranks[1], y.ranks[1]))
 	})
 	for ranking := range w.byRank {
@@ -89,8 +89,8 @@ func (w *precisionSearch) load(p *pool, of side, limit int) {
 	w.best, w.bestDocs = w.leadOf(w.base, 0), w.bestDocs[:0]
 }
 
-// atRanks fills buf with the contender at each rank of a ranking, or -1.
-func (w *precisionSearch) atRanks(ranking, length int, buf []int) []int {
+// atRanks fills buf with the document at each rank of a ranking, or -1.
+func (w *apSearch) atRanks(ranking, length int, buf []int) []int {
 	buf = resized(buf, length+1)
 	for r := range buf {
 		buf[r] = -1
@@ -101,8 +101,8 @@ func (w *precisionSearch) atRanks(ranking, length int, buf []int) []int {
 	return buf[:copy(buf, buf[1:])]
 }
 
-// loadRanking sets the contenders' adds for one ranking, and returns its numerator with no grants.
-func (w *precisionSearch) loadRanking(ranking int, levels []level) float64 {
+// loadRanking sets the documents' adds for one ranking, and returns its numerator with no assignments.
+func (w *apSearch) loadRanking(ranking int, levels []level) float64 {
 	numerator, above := 0.0, 0
 	for r, lv := range levels {
 		if lv > 0 {
@@ -123,15 +123,15 @@ func (w *precisionSearch) loadRanking(ranking int, levels []level) float64 {
 	return numerator
 }
 
-func (w *precisionSearch) leadOf(numerator float64, grants int) float64 {
-	if w.judged+grants == 0 {
+func (w *apSearch) leadOf(numerator float64, assignments int) float64 {
+	if w.judged+assignments == 0 {
 		return 0
 	}
-	return numerator / float64(w.judged+grants)
+	return numerator / float64(w.judged+assignments)
 }
 
-// consider keeps a set of contenders if it is the best completion so far.
-func (w *precisionSearch) consider(set []int) {
+// consider keeps a set of documents if it is the best completion so far.
+func (w *apSearch) consider(set []int) {
 	w.chosen = resized(w.chosen, len(w.docs))
 	clear(w.chosen)
 	for _, i := range set {
@@ -150,16 +150,16 @@ func (w *precisionSearch) consider(set []int) {
 	w.keep(w.leadOf(w.base+added[0]-added[1], len(set)), set)
 }
 
-func (w *precisionSearch) keep(lead float64, set []int) {
+func (w *apSearch) keep(lead float64, set []int) {
 	if lead > w.best {
 		w.best, w.bestDocs = lead, append(w.bestDocs[:0], set...)
 	}
 }
 
-// boundApart bounds the lead as if the rankings could have different grants, equal in number: the
+// boundApart bounds the lead as if the rankings could have different assignments, equal in number: the
 // favoured one its highest documents, the other those that it lacks and then its lowest. That is
 // exact when one ranking is empty. It also tries those sets, and the documents of highest gain.
-func (w *precisionSearch) boundApart() float64 {
+func (w *apSearch) boundApart() float64 {
 	highest, lowest := w.byRank[0], w.trial[:0]
 	for _, i := range highest {
 		if w.docs[i].ranks[1] == 0 {
@@ -198,9 +198,9 @@ func (w *precisionSearch) boundApart() float64 {
 // maxPairs caps the pairs of documents that boundTogether looks at.
 const maxPairs = 1 << 16
 
-// boundTogether bounds the lead by crediting each document with half of every synergy that helps.
+// boundTogether bounds the lead by crediting each document with half of every interaction that helps.
 // It is tight for similar rankings, where boundApart is loose.
-func (w *precisionSearch) boundTogether(work *int) float64 {
+func (w *apSearch) boundTogether(work *int) float64 {
 	moved := w.trial[:0]
 	for i, c := range w.docs {
 		if c.ranks[0] != c.ranks[1] {
@@ -211,26 +211,48 @@ func (w *precisionSearch) boundTogether(work *int) float64 {
 		return math.Inf(1)
 	}
 	*work += len(moved) * len(w.docs)
-	hopes := make([]float64, len(w.docs))
+	bounds := make([]float64, len(w.docs))
 	for j := range w.docs {
-		hopes[j] += w.docs[j].gain()
-		// Two unmoved documents have no synergy, and two moved ones meet twice in these loops.
+		bounds[j] += w.docs[j].gain()
+		// Two unmoved documents have no interaction, and two moved ones meet twice in these loops.
 		unmoved := w.docs[j].ranks[0] == w.docs[j].ranks[1]
 		for _, i := range moved {
-			half := max(0, synergy(&w.docs[i], &w.docs[j])) / 2
+			half := max(0, interaction(&w.docs[i], &w.docs[j])) / 2
 			if i != j {
-				hopes[j] += half
+				bounds[j] += half
 			}
 			if unmoved {
-				hopes[i] += half
+				bounds[i] += half
 			}
 		}
 	}
-	slices.Sort(hopes)
+	slices.Sort(bounds)
 	bound, numerator := w.best, w.base
 	for n := 1; n <= w.limit; n++ {
-		numerator += hopes[len(hopes)-n]
+		numerator += bounds[len(bounds)-n]
 		bound = max(bound, w.leadOf(numerator, n))
 	}
 	return bound
+}
+
+// matters is always true, since any relevant document raises the denominator.
+func (averagePrecision) matters(*model, *pool, unjudgedDoc) bool { return true }
+
+func (averagePrecision) estimate(m *model, p *pool, gains []float64) float64 {
+	var numerators [2]float64
+	for of := range numerators {
+		above := 0.0
+		for r, chance := range m.expectedGains(p, side(of), gains) {
+			numerators[of] += chance * (above + 1) / float64(r+1)
+			above += chance
+		}
+	}
+	relevant := float64(p.atLeast[1])
+	for _, chance := range gains {
+		relevant += chance
+	}
+	if relevant == 0 {
+		return 0
+	}
+	return p.chanceOfRelevant(gains) * (numerators[sideA] - numerators[sideB]) / relevant
 }

@@ -43,14 +43,14 @@ func (r ratio) lead(m *model, p *pool, of side, limit int, s *scratch) extreme {
 		lead, w.best, w.trial = trial, w.trial, w.best
 	}
 
-	s.grants = s.grants[:0]
+	s.assignments = s.assignments[:0]
 	for i, lv := 0, m.top(); i < w.best[1]; i++ {
 		for w.best[lv] <= i {
 			lv--
 		}
-		s.grants = append(s.grants, grant{doc: order.doc(i), level: lv})
+		s.assignments = append(s.assignments, assignment{doc: order.doc(i), level: lv})
 	}
-	return extreme{bound: lead, attained: lead, grants: s.grants}
+	return extreme{bound: lead, attained: lead, assignments: s.assignments}
 }
 
 func (r ratio) leadAt(m *model, p *pool, of side, prefix []float64, counts []int) float64 {
@@ -106,7 +106,7 @@ func (r ratio) maximise(m *model, p *pool, lambda float64, w *ratioScratch) {
 // swingOrder lists the unjudged documents from the one that helps a side most. The open pool's
 // unretrieved documents have no swing, so they follow the documents that do not hurt.
 type swingOrder struct {
-	open              []unknown
+	open              []unjudgedDoc
 	of                side
 	harmless, outside int
 }
@@ -137,4 +137,32 @@ func (o *swingOrder) swing(i int) float64 {
 		return o.of.signed(o.open[doc].swing)
 	}
 	return 0
+}
+
+// matters is true also of a document at the same rank in both lists, while it can raise the ideal.
+func (r ratio) matters(m *model, p *pool, u unjudgedDoc) bool {
+	return u.swing != 0 || r.normalised && !(m.hasCutIdeal() && p.atLeast[m.top()] >= m.Measure.Cutoff)
+}
+
+func (r ratio) estimate(m *model, p *pool, gains []float64) float64 {
+	top, numerator := m.gains[m.top()], p.earned[sideA]-p.earned[sideB]
+	var sum, spread float64
+	for doc, gain := range gains {
+		numerator += top * gain * p.open[doc].swing
+		sum, spread = sum+gain, spread+gain*(1-gain)
+	}
+	if !r.normalised {
+		return numerator
+	}
+	ideal := 0.0
+	for lv := level(1); lv <= m.top(); lv++ {
+		// More documents reach a low level than a high one; this tilt keeps their total gain.
+		count := float64(p.atLeast[lv]) + sum + spread*(1-(m.gains[lv]+m.gains[lv-1])/top)
+		whole := int(count)
+		ideal += m.step(lv) * (m.idealSum(whole) + (count-float64(whole))*(m.idealSum(whole+1)-m.idealSum(whole)))
+	}
+	if ideal <= 0 {
+		return 0
+	}
+	return p.chanceOfRelevant(gains) * numerator / ideal
 }

@@ -6,32 +6,32 @@ const (
 	maxBranchNodes = 1 << 15
 )
 
-// branchings holds the tables of the search, each with one row of len(docs) values per document.
-type branchings struct {
-	synergies []float64
-	// hopes[i][j] is half of the helpful synergy of document j with the documents from i on.
-	hopes []float64
-	// gains[n][j] is what document j would add to the n documents granted so far.
+// searchTables holds the tables of the search, each with one row of len(docs) values per document.
+type searchTables struct {
+	interactions []float64
+	// bounds[i][j] is half of the helpful interaction of document j with the documents from i on.
+	bounds []float64
+	// gains[n][j] is what document j would add to the n documents assigned so far.
 	gains         []float64
 	nodes, budget int
 }
 
 // branch searches all completions for a better one, and reports whether it finished.
-func (w *precisionSearch) branch(budget int, work *int) bool {
-	u, b := len(w.docs), &w.branchings
+func (w *apSearch) branch(budget int, work *int) bool {
+	u, b := len(w.docs), &w.searchTables
 	if u > maxBranchDocs {
 		return false
 	}
-	b.synergies, b.hopes, b.gains = resized(b.synergies, u*u), resized(b.hopes, u*u), resized(b.gains, (u+1)*u)
+	b.interactions, b.bounds, b.gains = resized(b.interactions, u*u), resized(b.bounds, u*u), resized(b.gains, (u+1)*u)
 	for j := range u {
 		b.gains[j] = w.docs[j].gain()
-		hope := 0.0
+		bound := 0.0
 		for i := u - 1; i >= 0; i-- {
-			b.synergies[i*u+j] = synergy(&w.docs[i], &w.docs[j])
+			b.interactions[i*u+j] = interaction(&w.docs[i], &w.docs[j])
 			if i != j {
-				hope += max(0, b.synergies[i*u+j]) / 2
+				bound += max(0, b.interactions[i*u+j]) / 2
 			}
-			b.hopes[i*u+j] = hope
+			b.bounds[i*u+j] = bound
 		}
 	}
 	b.nodes, b.budget, w.trial = 0, budget, w.trial[:0]
@@ -41,26 +41,27 @@ func (w *precisionSearch) branch(budget int, work *int) bool {
 }
 
 // extend tries each way to add documents from next on to w.trial, whose numerator is given.
-func (w *precisionSearch) extend(next int, numerator float64) bool {
-	u, n, b := len(w.docs), len(w.trial), &w.branchings
+func (w *apSearch) extend(next int, numerator float64) bool {
+	u, n, b := len(w.docs), len(w.trial), &w.searchTables
 	w.keep(w.leadOf(numerator, n), w.trial)
 	gains := b.gains[n*u : (n+1)*u]
 	for i := next; i < u && n < w.limit; i++ {
 		// A completion beats the best lead λ only if numerator - λ·denominator is positive.
 		total, largest := 0.0, 0.0
 		for j := i; j < u; j++ {
-			if surplus := gains[j] + b.hopes[i*u+j] - w.best; surplus > 0 {
+			if surplus := gains[j] + b.bounds[i*u+j] - w.best; surplus > 0 {
 				total, largest = total+surplus, max(largest, surplus)
 			}
 		}
-		if numerator-w.best*float64(w.judged+n)+min(total, largest*float64(w.limit-n)) <= noise/16 {
+		// The conversions forbid a fused multiply-add, so the budget runs out alike on every machine.
+		if numerator-float64(w.best*float64(w.judged+n))+min(total, float64(largest*float64(w.limit-n))) <= noise/16 {
 			break
 		}
 		if b.nodes++; b.nodes > b.budget {
 			return false
 		}
 		for j := i + 1; j < u; j++ {
-			b.gains[(n+1)*u+j] = gains[j] + b.synergies[i*u+j]
+			b.gains[(n+1)*u+j] = gains[j] + b.interactions[i*u+j]
 		}
 		w.trial = append(w.trial[:n], i)
 		if !w.extend(i+1, numerator+gains[i]) {

@@ -7,8 +7,8 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// lineup is one query's rankings with the documents numbered, so that pairing them needs no strings.
-type lineup struct {
+// indexedRankings is one query's rankings with the documents numbered, so that pairing them needs no strings.
+type indexedRankings struct {
 	// docs[i] and levels[i] describe ranking i, rank by rank.
 	docs   [][]int32
 	levels [][]level
@@ -17,8 +17,8 @@ type lineup struct {
 	distinct int
 }
 
-func (m *model) newLineup(query string, rankings [][]rank.Hit, judgments rank.Judgments, s *scratch) (lineup, error) {
-	l := lineup{atLeast: make([]int, len(m.gains))}
+func (m *model) indexRankings(query string, rankings [][]rank.Hit, judgments rank.Judgments, s *scratch) (indexedRankings, error) {
+	l := indexedRankings{atLeast: make([]int, len(m.gains))}
 	for _, grade := range judgments {
 		i, ok := slices.BinarySearch(m.Scale, grade)
 		if !ok {
@@ -43,7 +43,7 @@ func (m *model) newLineup(query string, rankings [][]rank.Hit, judgments rank.Ju
 			if !known {
 				doc = int32(len(s.seen))
 				s.numbers[hit.ID] = doc
-				s.seen = append(s.seen, sighting{level: m.levelOf(hit.ID, judgments)})
+				s.seen = append(s.seen, docState{level: m.levelOf(hit.ID, judgments)})
 			} else if s.seen[doc].ranking == i {
 				return l, fmt.Errorf("query %q: document %q is in one ranking twice", query, hit.ID)
 			}
@@ -56,8 +56,8 @@ func (m *model) newLineup(query string, rankings [][]rank.Hit, judgments rank.Ju
 	return l, nil
 }
 
-// sighting is a document's level and the last ranking that held it.
-type sighting struct {
+// docState is a document's level and the last ranking that held it.
+type docState struct {
 	level   level
 	ranking int
 }
@@ -72,4 +72,4 @@ func (m *model) levelOf(doc string, judgments rank.Judgments) level {
 }
 
 // size bounds both the length of a ranking and the number of relevant documents.
-func (l *lineup) size() int { return l.distinct + l.atLeast[1] }
+func (l *indexedRankings) size() int { return l.distinct + l.atLeast[1] }

@@ -6,20 +6,20 @@ import (
 	"github.com/rankspec/rankspec/impl/parallel"
 )
 
-// contest is a heap of candidates. An unsolved one stands no lower than it belongs, so a solved
-// one on top is the best of all. Each query's list starts with its best, and the others enter only
-// once that one has come to the top.
-type contest struct {
+// pickQueue is a heap of candidates. A priority is an upper bound until its candidate is solved,
+// so a solved one on top is the best of all. Each query's list starts with its best, and the others
+// enter only once that one has come to the top.
+type pickQueue struct {
 	*Comparison
 	entries []*candidate
 	entered map[int32]bool
 }
 
-func (c *Comparison) newContest() *contest {
+func (c *Comparison) newPickQueue() *pickQueue {
 	if c.candidates == nil {
 		c.candidates = make([][]candidate, len(c.pools))
 	}
-	t := &contest{Comparison: c, entries: make([]*candidate, 0, len(c.pools)), entered: map[int32]bool{}}
+	t := &pickQueue{Comparison: c, entries: make([]*candidate, 0, len(c.pools)), entered: map[int32]bool{}}
 	var stale []int
 	for i, candidates := range c.candidates {
 		if candidates == nil {
@@ -40,7 +40,7 @@ func (c *Comparison) newContest() *contest {
 	return t
 }
 
-func (t *contest) best() *candidate {
+func (t *pickQueue) best() *candidate {
 	if query := t.entries[0].query; !t.entered[query] {
 		t.entered[query] = true
 		for j := range t.candidates[query][1:] {
@@ -51,13 +51,13 @@ func (t *contest) best() *candidate {
 }
 
 // close puts back in order the lists whose candidates may have been solved.
-func (t *contest) close() {
+func (t *pickQueue) close() {
 	for query := range t.entered {
 		t.putBestFirst(t.candidates[query])
 	}
 }
 
-func (t *contest) putBestFirst(candidates []candidate) {
+func (t *pickQueue) putBestFirst(candidates []candidate) {
 	for j := range candidates {
 		if t.ahead(&candidates[j], &candidates[0]) {
 			candidates[0], candidates[j] = candidates[j], candidates[0]
@@ -65,7 +65,7 @@ func (t *contest) putBestFirst(candidates []candidate) {
 	}
 }
 
-func (t *contest) ahead(x, y *candidate) bool {
+func (t *pickQueue) ahead(x, y *candidate) bool {
 	byX, byY := x.narrows*t.relativeWeight(int(x.query)), y.narrows*t.relativeWeight(int(y.query))
 	if denoise(byX-byY, byX+byY) != 0 {
 		return byX > byY
@@ -76,12 +76,12 @@ func (t *contest) ahead(x, y *candidate) bool {
 	return t.id(int(x.query), int(x.doc)) < t.id(int(y.query), int(y.doc))
 }
 
-func (t *contest) Len() int           { return len(t.entries) }
-func (t *contest) Less(i, j int) bool { return t.ahead(t.entries[i], t.entries[j]) }
-func (t *contest) Swap(i, j int)      { t.entries[i], t.entries[j] = t.entries[j], t.entries[i] }
-func (t *contest) Push(x any)         { t.entries = append(t.entries, x.(*candidate)) }
+func (t *pickQueue) Len() int           { return len(t.entries) }
+func (t *pickQueue) Less(i, j int) bool { return t.ahead(t.entries[i], t.entries[j]) }
+func (t *pickQueue) Swap(i, j int)      { t.entries[i], t.entries[j] = t.entries[j], t.entries[i] }
+func (t *pickQueue) Push(x any)         { t.entries = append(t.entries, x.(*candidate)) }
 
-func (t *contest) Pop() any {
+func (t *pickQueue) Pop() any {
 	t.entries = t.entries[:len(t.entries)-1]
 	return nil
 }
