@@ -14,8 +14,8 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// ReadCollection reads a folder in BEIR layout: corpus.jsonl and, if they are there, queries.jsonl
-// and qrels/SPLIT.tsv. Each file may have any other form and be compressed.
+// ReadCollection reads a folder in BEIR layout: corpus.jsonl and, if they are there, queries.jsonl,
+// qrels/SPLIT.tsv and a [Manifest]. Each file may have any other form and be compressed.
 func ReadCollection(dir string, o Options) (*rank.Collection, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, inFile(dir, err)
@@ -50,7 +50,10 @@ func ReadCollectionFS(fsys fs.FS, o Options) (*rank.Collection, error) {
 		}
 	}
 	var c rank.Collection
-	var err error
+	err := readManifest(open, &c)
+	if err != nil {
+		return nil, err
+	}
 	if c.Documents, err = readCorpus(open, corpus[0], o); err != nil {
 		return nil, err
 	}
@@ -71,14 +74,30 @@ func CollectionFiles(fsys fs.FS) []string {
 	return slices.Concat(findFiles(fsys, ".", "corpus"), findFiles(fsys, ".", "queries"), findFiles(fsys, "qrels", ""))
 }
 
+// IsCollection tells a folder in BEIR layout, whole or not, from one that only holds files of judgments.
+func IsCollection(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, "qrels"))
+	return err == nil && info.IsDir() || len(CollectionFiles(os.DirFS(dir))) > 0
+}
+
+// DataFiles lists the paths of a folder's tables, by their extensions and in order of name.
+// It leaves out hidden files, those that a spreadsheet keeps while it is open, and folders.
+func DataFiles(dir string) []string {
+	names := findFiles(os.DirFS(dir), ".", "")
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}
+
 // findFiles lists a folder's data files with the given stem, or with any if that is empty.
 func findFiles(fsys fs.FS, dir, wanted string) []string {
 	entries, _ := fs.ReadDir(fsys, dir) // A folder that is absent has no files.
 	var names []string
 	for _, entry := range entries {
 		stem, extension := splitName(entry.Name())
-		isData := slices.Contains([]string{".jsonl", ".tsv", ".csv", ".json", ".parquet", ".txt", ".trec", ".qrels"}, extension)
-		if isData && !strings.HasPrefix(stem, ".") && (wanted == "" || stem == wanted) {
+		isData := slices.Contains([]string{".jsonl", ".tsv", ".csv", ".json", ".parquet", ".txt", ".trec", ".qrels", ".xlsx", ".ndjson"}, extension)
+		if isData && !entry.IsDir() && !strings.HasPrefix(stem, ".") && !strings.HasPrefix(stem, "~$") && (wanted == "" || stem == wanted) {
 			names = append(names, path.Join(dir, entry.Name()))
 		}
 	}
@@ -87,7 +106,9 @@ func findFiles(fsys fs.FS, dir, wanted string) []string {
 
 // splitName parts "dev.tsv.gz" into "dev" and ".tsv".
 func splitName(name string) (stem, extension string) {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
+	if slices.Contains([]string{".gz", ".zst", ".xz", ".bz2"}, path.Ext(name)) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
 	return strings.TrimSuffix(name, path.Ext(name)), strings.ToLower(path.Ext(name))
 }
 

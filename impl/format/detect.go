@@ -33,9 +33,15 @@ func (s schema) detect(file io.Reader) (table, error) {
 		return nil, err
 	case string(magic) == parquetMagic:
 		return s.parquetTable(raw)
-	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
-		return nil, refuse("Save the sheet as CSV, or unpack the archive.", "this is a workbook or a zip archive")
+	case bytes.HasPrefix(magic, []byte(zipMagic)):
+		return s.zipTable(raw)
+	case bytes.HasPrefix(magic, []byte(oleMagic)):
+		return nil, refuse("Save the sheet as CSV, or as .xlsx with no password.", "this workbook is older than .xlsx, or encrypted")
 	}
+	return s.detectText(raw)
+}
+
+func (s schema) detectText(raw io.Reader) (table, error) {
 	in := newInput(raw)
 	head, err := in.head()
 	switch {

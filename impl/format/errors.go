@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+
+	"github.com/rankspec/rankspec/impl/format/internal/codec"
 )
 
 // Error is a fault in an input file.
@@ -53,9 +55,14 @@ func place(name string, line int, err error) error {
 	if err == nil {
 		return nil
 	}
+	if errors.Is(err, codec.ErrExpansion) {
+		err = errExpansion()
+	}
 	placed := Error{Cause: err}
 	if known, ok := errors.AsType[*Error](err); ok {
 		placed = *known
+	} else if fault, ok := errors.AsType[*codec.Fault](err); ok {
+		placed = Error{Line: fault.Line, Cause: fault.Cause, Remedy: fault.Remedy}
 	} else if system, ok := errors.AsType[*fs.PathError](err); ok {
 		placed.Cause = system.Err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rankspec/rankspec/impl/format"
@@ -133,7 +134,14 @@ var savings = map[string]func(string) string{
 	"comment on top":   func(s string) string { return "# made on a \"Monday, by hand\n#\n" + s },
 	"gzip":             gzipped,
 	"two gzip members": func(s string) string { return gzipped(s[:9]) + gzipped(s[9:]) },
-	"zstd":             zstdPacked,
+	"xz": func(s string) string {
+		return packed(s, func(w io.Writer) io.WriteCloser {
+			packer, _ := xz.WriterConfig{DictCap: 4096}.NewWriter(w)
+			return packer
+		})
+	},
+	"zip":  func(s string) string { return zipped(s) },
+	"zstd": zstdPacked,
 }
 
 // eachSaving reads every form of a file, saved in every way.

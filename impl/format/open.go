@@ -3,6 +3,7 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 )
 
 // Stdin is the path that stands for standard input.
@@ -22,7 +24,7 @@ const (
 	zstdWindow = 128 << 20
 )
 
-// Open returns the bytes of a file, a pipe or standard input, decompressed if they are gzip or zstd.
+// Open returns the bytes of a file, a pipe or standard input, decompressed if they are gzip, zstd, xz or bzip2.
 // Reading fails past [MaxSize] or [MaxExpansion], and where a compressed stream is damaged or cut off.
 func Open(path string) (io.ReadCloser, error) {
 	file := io.NopCloser(os.Stdin)
@@ -86,6 +88,14 @@ func decompress(name string, file io.ReadCloser) (io.ReadCloser, error) {
 			return nil, errors.Join(s.damaged(err), file.Close())
 		}
 		s.plain, s.packer = unzip, unzip
+	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasPrefix(magic[min(4, len(magic)):], []byte("1AY&SY")):
+		s.plain = bzip2.NewReader(raw)
+		s.packer = io.NopCloser(nil)
+	case bytes.HasPrefix(magic, []byte("\xfd7zXZ\x00")):
+		if s.plain, err = xz.NewReader(raw); err != nil {
+			return nil, errors.Join(s.damaged(err), file.Close())
+		}
+		s.packer = io.NopCloser(nil)
 	case header.Decode(magic) == nil:
 		// With no goroutines of its own, the decoder reads the file only inside our Read.
 		unzip, err := zstd.NewReader(raw, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(zstdWindow))

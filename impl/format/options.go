@@ -1,8 +1,10 @@
 // Package format reads and writes runs, judgments, corpora and queries.
 //
 // A file's content says which form it has; its name plays no part. Every reader takes "-" for
-// standard input, pipes, gzip and zstd. A file that is broken or ambiguous gets an [Error] with
+// standard input, pipes, and compressed files. A file that is broken or ambiguous gets an [Error] with
 // line, cause and remedy, and never a partial result.
+//
+// Parquet, NumPy and Excel are read only by a program that imports the packages below this one.
 package format
 
 import (

@@ -49,8 +49,8 @@ func TestBrokenParquetIsRefusedWithItsRow(t *testing.T) {
 	}
 	_, err := format.ReadRun(file(t, parquetOf(t, hit[int]{"q", "a", 1}, hit[int]{"q", "b", 1}, hit[int]{"q", "a", 1})), format.Options{})
 	refused(t, err, 3, "twice")
-	_, err = format.ReadRun(file(t, parquetOf(t, hit[bool]{"q", "a", true})), format.Options{})
-	refused(t, err, 1, `column "Score" has type BOOLEAN`)
+	_, err = format.ReadRun(file(t, parquetOf(t, hit[[4]byte]{Query: "q", Doc: "a"})), format.Options{})
+	refused(t, err, 1, `column "Score" has type FIXED_LEN`)
 	_, err = format.ReadRun(file(t, parquetOf(t, hit[int]{"q", "Zo\xeb", 1})), format.Options{})
 	refused(t, err, 1, "not UTF-8")
 }

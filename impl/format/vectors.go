@@ -9,7 +9,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rankspec/rankspec/impl/dense"
+	"github.com/rankspec/rankspec/impl/format/internal/codec"
 )
+
+// npyMagic starts a file of version 1, which NumPy writes for every array of plain numbers.
+const npyMagic = "\x93NUMPY\x01"
 
 // VectorIDs says whose vectors a file holds.
 type VectorIDs struct {
@@ -37,7 +41,7 @@ func ReadVectors(path string, ids VectorIDs) ([][]float64, error) {
 	case string(magic) == npyMagic:
 		rows, err = readVectorMatrix(r, ids)
 	case strings.HasPrefix(string(magic), "PK"), strings.HasPrefix(string(magic), "\x80"), strings.HasPrefix(string(magic), "\x93"):
-		err = refuse(npyRemedy, "this is an archive (.npz, .pt), a pickle or a kind of .npy that is not a plain matrix")
+		err = refuse(codec.MatrixRemedy, "this is an archive (.npz, .pt), a pickle or a kind of .npy that is not a plain matrix")
 	default:
 		rows, err = readVectorLines(r, ids.Kind, positions)
 	}
@@ -58,7 +62,10 @@ func ReadVectors(path string, ids VectorIDs) ([][]float64, error) {
 const vectorRemedy = "Embed it again, with the model that made the others."
 
 func readVectorMatrix(r io.Reader, ids VectorIDs) ([][]float64, error) {
-	rows, err := readNPY(r)
+	if codec.ReadMatrix == nil {
+		return nil, errNotImported("NumPy's form", "npy")
+	}
+	rows, err := codec.ReadMatrix(r)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rankspec/rankspec/impl/format/internal/codec"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -108,6 +109,20 @@ func (l listing) write(w io.Writer, form Form) error {
 		return l.writeParquet(w)
 	}
 	return l.writeText(w, form, batches)
+}
+
+func (l listing) writeParquet(w io.Writer) error {
+	if codec.WriteParquet == nil {
+		return inFile("output", errNotImported("Parquet", "parquet"))
+	}
+	return codec.WriteParquet(w, func(yield func(string, []rank.Hit) bool) {
+		var hits []rank.Hit
+		for _, query := range l.queries {
+			if hits = l.appendHits(hits[:0], query); !yield(query, hits) {
+				return
+			}
+		}
+	}, l.isRun)
 }
 
 // batches groups the queries into pieces of work.

@@ -29,4 +29,11 @@ type Collection struct {
 	Documents []Document
 	Queries   []Query
 	Qrels     Qrels
+	// Description, Grades, Rubric and ModelLabelled come from a fixture.json, where there is one.
+	Description string
+	// Grades is the stated scale of the judgments.
+	Grades Scale
+	Rubric Rubric
+	// ModelLabelled is set when a language model gave the grades.
+	ModelLabelled bool
 }

@@ -1,6 +1,11 @@
 package rank
 
-import "github.com/rankspec/rankspec/impl/parallel"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rankspec/rankspec/impl/parallel"
+)
 
 // Run is one ranker's results for many queries. The zero value is an empty run.
 // Any number of goroutines may read a run that nobody changes.
@@ -38,14 +43,30 @@ func NewRun(queries []string, rankings []Ranking) *Run {
 }
 
 // Set stores a copy of a query's hits, put in order, in place of any earlier ones.
-func (r *Run) Set(query string, hits []Hit) { r.Put(query, NewRanking(hits)) }
+// Where they came in another order, [Source.Stated] records it, as it does a file's.
+func (r *Run) Set(query string, hits []Hit) {
+	var packer Packer
+	r.Put(query, packer.Pack(hits))
+	positions := make([]int32, len(hits))
+	for position, i := range packer.Order() {
+		positions[i] = int32(position)
+	}
+	rises := !slices.IsSortedFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	if stated := NewStatedOrder(positions, rises); stated.Positions != nil {
+		if r.Source.Stated == nil {
+			r.Source.Stated = map[string]StatedOrder{}
+		}
+		r.Source.Stated[query] = stated
+	}
+}
 
-// Put is [Run.Set] for hits that are already packed. It takes constant time.
+// Put stores hits that are already packed, and so state no other order. It takes constant time.
 func (r *Run) Put(query string, ranking Ranking) {
 	if r.rankings == nil {
 		r.rankings = map[string]Ranking{}
 	}
 	r.rankings[query] = ranking
+	delete(r.Source.Stated, query)
 	if len(r.rankings) > len(r.queries) {
 		r.queries = append(r.queries, query)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rankspec/rankspec/impl/format"
+	_ "github.com/rankspec/rankspec/impl/format/parquet"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/spec/testenv"
 )

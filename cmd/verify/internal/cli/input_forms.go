@@ -1,0 +1,8 @@
+package cli
+
+// The command reads every form. A Go program imports only those that it needs.
+import (
+	_ "github.com/rankspec/rankspec/impl/format/excel"
+	_ "github.com/rankspec/rankspec/impl/format/npy"
+	_ "github.com/rankspec/rankspec/impl/format/parquet"
+)
