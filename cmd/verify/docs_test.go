@@ -20,13 +20,19 @@ type example struct {
 	output  []string
 }
 
+// consoleExamples also saves each block that names a file after its language, as in "```toml rankspec.toml".
 func consoleExamples(page string) []example {
 	var examples []example
 	inside, continued := false, false
-	for i, line := range strings.Split(page, "\n") {
+	lines := strings.Split(page, "\n")
+	for i, line := range lines {
 		command, isCommand := strings.CutPrefix(line, "$ ")
 		switch {
 		case strings.HasPrefix(line, "```"):
+			if _, file, named := strings.Cut(line, " "); named {
+				text := strings.Join(lines[i+1:i+slices.Index(lines[i:], "```")], "\n")
+				examples = append(examples, example{line: i + 1, command: "cat >" + file + " <<'END'\n" + text + "\nEND"})
+			}
 			inside = line == "```console"
 		case !inside:
 		case continued:
@@ -108,7 +114,11 @@ type exampleResult struct{ output, status string }
 func runExamples(t *testing.T, examples []example) []exampleResult {
 	t.Helper()
 	dir := t.TempDir()
+	// A page that names nothing in the checkout starts from an empty folder.
 	for _, folder := range []string{"cmd", "conformance", "docs", "fixtures", "impl", "spec"} {
+		if !slices.ContainsFunc(examples, func(e example) bool { return strings.Contains(e.command, folder+"/") }) {
+			continue
+		}
 		if err := os.Symlink(filepath.Join(testenv.Root(), folder), filepath.Join(dir, folder)); err != nil {
 			t.Fatal(err)
 		}
@@ -125,7 +135,7 @@ func runExamples(t *testing.T, examples []example) []exampleResult {
 		fmt.Fprintf(&script, "%s\nlast=$?; printf '\\036%%d\\036' $last; (exit $last)\n", command)
 	}
 	shell := exec.CommandContext(t.Context(), testenv.Program(t, "bash"), "-c", script.String())
-	shell.Dir = dir
+	shell.Dir, shell.Env = dir, append(os.Environ(), startShop(t)...)
 	output, _ := shell.CombinedOutput()
 	parts := strings.Split(string(output), "\036")
 	if len(parts) != 2*len(examples)+1 {

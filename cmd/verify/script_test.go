@@ -18,12 +18,14 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the command-line sessions in testdata. $ROOT is the checkout.
 func TestScripts(t *testing.T) {
+	shop := startShop(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", testenv.Root())
 			env.Setenv("GORACE", os.Getenv("GORACE"))
+			env.Vars = append(env.Vars, shop...)
 			return nil
 		},
 	})
