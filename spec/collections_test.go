@@ -8,9 +8,11 @@ import (
 
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/measure"
+	"github.com/rankspec/rankspec/spec/sample"
 	"github.com/rankspec/rankspec/spec/testenv"
 )
 
+// The formula, the tokens and the measure together must reproduce figures that were found without this code.
 var _ = Describe("BM25 on public collections", Label("data"), func() {
 	// mean is the provisional mean of a measure over the judged queries of the test split.
 	mean := func(name, measureName string, pairs ...string) float64 {
@@ -18,7 +20,7 @@ var _ = Describe("BM25 on public collections", Label("data"), func() {
 		Expect(err).NotTo(HaveOccurred())
 		m, err := measure.Parse(measureName)
 		Expect(err).NotTo(HaveOccurred())
-		ranker, sum, count := rankerOf(collection.Documents, "bm25", pairs...), 0.0, 0.0
+		ranker, sum, count := sample.Ranker(collection.Documents, "bm25", pairs...), 0.0, 0.0
 		for _, query := range collection.Queries {
 			if slices.Contains(query.Splits, "test") {
 				sum, count = sum+m.Score(ranker.Search(query.Text, m.Cutoff), collection.Qrels[query.ID]), count+1
@@ -31,9 +33,9 @@ var _ = Describe("BM25 on public collections", Label("data"), func() {
 		func(name string, want float64) {
 			Expect(mean(name, "nDCG@10", "k1=0.9", "b=0.4")).To(BeNumerically("~", want, 0.00005))
 		},
-		Entry(nil, "scifact", 0.6618),
-		Entry(nil, "cranfield", 0.3276),
-		Entry(nil, "vaswani", 0.3697),
+		Entry("0.6618 on SciFact", "scifact", 0.6618),
+		Entry("0.3276 on Cranfield", "cranfield", 0.3276),
+		Entry("0.3697 on Vaswani", "vaswani", 0.3697),
 	)
 
 	Describe("with a stop list and stemming, comes within 0.01", func() {

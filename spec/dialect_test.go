@@ -17,6 +17,7 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/settings"
 	. "github.com/rankspec/rankspec/spec/property"
+	"github.com/rankspec/rankspec/spec/sample"
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
@@ -70,7 +71,7 @@ func scoresByID(hits []rank.Hit) map[string]float64 {
 var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 	Describe("on d1 = cat×4 dog, d2 = cat fish, d3 = dog×2 bird×4, d4 = fish×3 dog", func() {
 		DescribeTable("score", func(words, query, id string, want float64) {
-			Expect(explainedOn(pets(), words, query, id).Score).To(About(want))
+			Expect(explainedOn(sample.Pets(), words, query, id).Score).To(About(want))
 		},
 			Entry(`d1 1.470912 for "cat dog" as the reference does, at k1 = 1.2`, "bm25 k1=1.2", "cat dog", "d1", 1.470912),
 			Entry("it 1.470912/2.2 in Lucene, which leaves out k1 + 1", "lucene", "cat dog", "d1", 0.668596),
@@ -88,7 +89,7 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 		)
 
 		DescribeTable("weigh dog, in 3 of 4 documents, where x = 1.5/3.5,", func(form string, want float64) {
-			Expect(explainedOn(pets(), "bm25 idf="+form, "dog", "d1").Terms[0].IDF).To(CloseTo(want))
+			Expect(explainedOn(sample.Pets(), "bm25 idf="+form, "dog", "d1").Terms[0].IDF).To(CloseTo(want))
 		},
 			Entry("ln(1 + x)", "rsj-plus-one", math.Log(5/3.5)),
 			Entry("ln x", "rsj", math.Log(1.5/3.5)),
@@ -100,26 +101,26 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 		)
 
 		It("show their arithmetic term by term", func() {
-			Expect(explainedOn(pets(), "bm25 k1=1.2", "cat dog newt", "d1").Lines()).To(Equal([]string{
+			Expect(explainedOn(sample.Pets(), "bm25 k1=1.2", "cat dog newt", "d1").Lines()).To(Equal([]string{
 				"4 documents; length 5, mean length 4.25, length norm 1.13235",
 				"cat (tf 4, df 2): idf 0.693147 × tf part 1.64215 = 1.13825",
 				"dog (tf 1, df 3): idf 0.356675 × tf part 0.932668 = 0.332659",
 				"sum 1.47091",
 			}))
-			Expect(explainedOn(pets(), "tfidf factor=-1", "cat cat bird", "d2").Lines()).To(Equal([]string{
+			Expect(explainedOn(sample.Pets(), "tfidf factor=-1", "cat cat bird", "d2").Lines()).To(Equal([]string{
 				"4 documents", "cat (tf 1, df 2): idf 0.693147 × tf part 1 × repeats 2 = 1.38629", "sum 1.38629 × factor -1 = -1.38629",
 			}))
-			Expect(explainedOn(documentsOf("cat"), "tfidf", "cat", "d1").Lines()).To(HaveExactElements("1 document", HavePrefix("cat")))
-			Expect(explainedOn(pets(), "bm25", "cat", "d3").Lines()).To(Equal([]string{"the document holds no term of the query"}))
+			Expect(explainedOn(sample.Documents("cat"), "tfidf", "cat", "d1").Lines()).To(HaveExactElements("1 document", HavePrefix("cat")))
+			Expect(explainedOn(sample.Pets(), "bm25", "cat", "d3").Lines()).To(Equal([]string{"the document holds no term of the query"}))
 		})
 	})
 
 	It("equal their textbook formulas", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
-			docs := drawDocuments(t)
+			docs := sample.DrawDocuments(t)
 			corpus, book := countedCorpus(docs), textbook.NewDialects(docs)
 			for range 5 {
-				d, query := drawAnyDialect(t), drawWords(t, "query", 5)
+				d, query := drawAnyDialect(t), sample.DrawWords(t, "query", 5)
 				g.Expect(scoresByID(d.Search(corpus, query))).To(CloseTo(scoresByID(book.Search(d, query))))
 			}
 		})
@@ -127,23 +128,23 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 
 	It("include the reference, with its field weights", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
-			docs, params, query := drawDocuments(t), drawLexicalParams(t, bm25.BM25), drawWords(t, "query", 4)
+			docs, params, query := sample.DrawDocuments(t), sample.DrawParams(t, bm25.BM25), sample.DrawWords(t, "query", 4)
 			corpus, err := dialect.NewCorpus(docs, params)
 			g.Expect(err).NotTo(HaveOccurred())
 			d := dialect.Reference()
 			if d.K1, d.B = params.K1, params.B; params.Distinct {
 				d.QueryTerms = dialect.DistinctTerms
 			}
-			g.Expect(scoresByID(d.Search(corpus, query))).To(CloseTo(scoresByID(indexOf(docs, params).Search(query, 0))))
+			g.Expect(scoresByID(d.Search(corpus, query))).To(CloseTo(scoresByID(sample.Index(docs, params).Search(query, 0))))
 		})
 	})
 
 	It("find the best document that a list omits, without scoring every match", func() {
 		ForAll(func(t *rapid.T, g Gomega) {
-			docs := drawDocuments(t)
+			docs := sample.DrawDocuments(t)
 			corpus, book := countedCorpus(docs), textbook.NewDialects(docs)
 			for range 5 {
-				d, query := drawAnyDialect(t), drawWords(t, "query", 5)
+				d, query := drawAnyDialect(t), sample.DrawWords(t, "query", 5)
 				all := book.Search(d, query)
 				if d.Factor < 0 {
 					slices.Reverse(all)
@@ -166,7 +167,7 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 
 	It("allow a term 8 + n float32 roundings of (|idf| + 0.25)·K, and half a unit where terms are rounded", func() {
 		slack := func(words, query string) float64 {
-			want := dialectOf(words).List(countedCorpus(pets()), rank.Query{Text: query}, rank.InOrder("d1"), 1).Want[0]
+			want := dialectOf(words).List(countedCorpus(sample.Pets()), rank.Query{Text: query}, rank.InOrder("d1"), 1).Want[0]
 			return (want.High - want.Low) / 2
 		}
 		Expect(slack("bm25 factor=-2", "cat cat") / 0x1p-24).To(BeNumerically("~", 2*10*2*(math.Ln2+0.25)*2.5, 1e-6))
@@ -177,7 +178,7 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 
 	It("score a few documents of a large corpus as they score them all", func() {
 		texts := slices.Repeat([]string{"cat dog", "cat cat", "cat"}, 100)
-		docs := documentsOf(append(texts, "newt cat cat", "newt cat", "newt")...)
+		docs := sample.Documents(append(texts, "newt cat cat", "newt cat", "newt")...)
 		corpus, d := countedCorpus(docs), dialect.Reference()
 		want := scoresByID(textbook.NewDialects(docs).Search(d, "newt cat"))
 		list := d.List(corpus, rank.Query{Text: "newt cat"}, rank.InOrder("d301", "d301", "d303"), 1)
@@ -186,24 +187,24 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 	})
 
 	DescribeTable("Lucene's one byte holds a length", func(length int, stored float64) {
-		Expect(explainedOn(documentsOf(strings.Repeat("cat ", length)), "lucene", "cat", "d1").Length).To(Equal(stored))
+		Expect(explainedOn(sample.Documents(strings.Repeat("cat ", length)), "lucene", "cat", "d1").Length).To(Equal(stored))
 	}, func(length int, stored float64) string { return fmt.Sprint("of ", length, " as ", stored) },
 		Entry(nil, 23, 23.0), Entry(nil, 40, 40.0), Entry(nil, 41, 40.0), Entry(nil, 55, 54.0), Entry(nil, 59, 56.0), Entry(nil, 1000, 984.0))
 
 	It("give rank_bm25 a floor that is itself negative where most words are common: 0.25·ln(0.5/2.5)", func() {
-		Expect(explainedOn(documentsOf("cat", "cat"), "rank-bm25", "cat", "d1").Terms[0].IDF).To(About(-0.402359))
-		Expect(explainedOn(documentsOf("cat", "", "cat"), "bm25 idf=rsj-floor-epsilon empty_docs=skip", "cat", "d1").Terms[0].IDF).To(About(-0.402359))
+		Expect(explainedOn(sample.Documents("cat", "cat"), "rank-bm25", "cat", "d1").Terms[0].IDF).To(About(-0.402359))
+		Expect(explainedOn(sample.Documents("cat", "", "cat"), "bm25 idf=rsj-floor-epsilon empty_docs=skip", "cat", "d1").Terms[0].IDF).To(About(-0.402359))
 	})
 
 	It("know which queries match, and where an IDF is negative", func() {
-		corpus, original := countedCorpus(pets()), dialectOf("bm25 idf=rsj")
+		corpus, original := countedCorpus(sample.Pets()), dialectOf("bm25 idf=rsj")
 		Expect([]bool{corpus.Matches("newt dog"), original.HasNegativeIDF(corpus, "cat dog"), corpus.Count("cat", nil).OneToken()}).To(HaveEach(true))
 		Expect([]bool{corpus.Matches("newt"), original.HasNegativeIDF(corpus, "cat bird"), corpus.Count("cat cat", nil).OneToken()}).To(HaveEach(false))
 	})
 
 	It("cannot tell a wrong mean length from another k1, b and factor", func() {
 		// Doubling the mean halves k1·b and keeps k1·(1 − b): k1 = 0.3 + 0.45, b = 0.45/0.75, factor 2.2/1.75.
-		corpus, twin := countedCorpus(pets()), dialectOf("bm25 k1=0.75 b=0.6")
+		corpus, twin := countedCorpus(sample.Pets()), dialectOf("bm25 k1=0.75 b=0.6")
 		twin.Factor = 2.2 / 1.75
 		doubled := corpus.WithMeanLength(2 * corpus.TotalLength() / 4)
 		Expect(dialectOf("bm25 k1=1.2").Search(doubled, "cat dog")).To(CloseTo(twin.Search(corpus, "cat dog")))
@@ -211,7 +212,7 @@ var _ = Describe("The dialects of BM25", Label("dialect"), func() {
 
 	It("cannot tell BM25L from BM25+ with k1 + δ for k1, but for a factor", func() {
 		// 2.5·(c + 0.5)/(2 + c) = 0.625·(3·c/(2 + c) + 1).
-		corpus := countedCorpus(pets())
+		corpus := countedCorpus(sample.Pets())
 		Expect(scoresByID(dialectOf("bm25 tf=bm25l").Search(corpus, "cat dog"))).To(
 			CloseTo(scoresByID(dialectOf("bm25 tf=bm25-plus k1=2 factor=0.625").Search(corpus, "cat dog"))))
 	})

@@ -1,5 +1,3 @@
 // Package spec is the textbook: Ginkgo contracts and rapid properties, one file per formula.
-// Read the test files, or print their headings with
-//
-//	go test ./spec -v -ginkgo.v
+// README.md, which TestLesson generates from them, has each formula and its contracts in reading order.
 package spec

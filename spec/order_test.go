@@ -7,6 +7,12 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
+// A ranker gives scores, and a measure reads ranks. One rule turns the first into the second:
+//
+//	higher score first; among equal scores, the greater id first
+//
+// Ties are common: short documents with the same counts get the same score. Without a rule for them, one run
+// could get two values of a measure. This rule is trec_eval's, so a run scores the same there and here.
 var _ = Describe("The order of results", Label("rank"), func() {
 	sorted := func(hits ...rank.Hit) []string {
 		rank.Sort(hits)

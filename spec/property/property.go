@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,6 +29,11 @@ func RunContracts(t *testing.T, name string) {
 // About matches a number that was worked out by hand to six decimals.
 func About(want float64) types.GomegaMatcher { return BeNumerically("~", want, 5e-7) }
 
+// Scoring matches a hit whose score was worked out by hand.
+func Scoring(id string, score float64) types.GomegaMatcher {
+	return And(HaveField("ID", id), HaveField("Score", About(score)))
+}
+
 // CloseTo matches any value that equals want but for rounding in its floats, and prints a diff.
 func CloseTo[T any](want T, options ...gocmp.Option) types.GomegaMatcher {
 	return BeComparableTo(want, append(options, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.EquateEmpty())...)
@@ -37,18 +43,28 @@ func CloseTo[T any](want T, options ...gocmp.Option) types.GomegaMatcher {
 // Assert with g: the global Expect would stop the shrinking.
 func ForAll(property func(t *rapid.T, g Gomega)) {
 	GinkgoHelper()
-	if failure := falsify(property); failure != "" {
+	if failure := falsify(1, property); failure != "" {
+		Fail(failure)
+	}
+}
+
+// ForFew is [ForAll] with one case in twenty, for input of real sizes.
+func ForFew(property func(t *rapid.T, g Gomega)) {
+	GinkgoHelper()
+	if failure := falsify(20, property); failure != "" {
 		Fail(failure)
 	}
 }
 
 // falsify returns rapid's account of the smallest failing input, or "" when the property holds.
-func falsify(property func(t *rapid.T, g Gomega)) string {
+func falsify(oneIn int, property func(t *rapid.T, g Gomega)) string {
 	GinkgoHelper()
+	checks, err := strconv.Atoi(cmp.Or(os.Getenv("RAPID_CHECKS"), "100"))
+	Expect(err).NotTo(HaveOccurred())
 	// Left alone, rapid would pick a random seed and write its failures into the checkout.
 	for name, value := range map[string]string{
 		"rapid.seed":       cmp.Or(os.Getenv("RAPID_SEED"), "1"),
-		"rapid.checks":     cmp.Or(os.Getenv("RAPID_CHECKS"), "100"),
+		"rapid.checks":     strconv.Itoa(max(1, checks/oneIn)),
 		"rapid.shrinktime": cmp.Or(os.Getenv("RAPID_SHRINKTIME"), "5s"),
 		"rapid.nofailfile": "true",
 	} {

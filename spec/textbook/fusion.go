@@ -10,11 +10,9 @@ import (
 // RRF scores each document Σ weight / (k + rank) over the lists that hold it, with ranks from 1.
 func RRF(lists [][]rank.Hit, k float64, weights []float64) map[string]float64 {
 	scores := map[string]float64{}
-	for _, id := range unionOfLists(lists) {
-		for l, list := range lists {
-			if i := slices.Index(rank.IDs(list), id); i >= 0 {
-				scores[id] += weights[l] / (k + float64(i+1))
-			}
+	for l, list := range lists {
+		for id, r := range ranksIn(list) {
+			scores[id] += weights[l] / (k + float64(r))
 		}
 	}
 	return scores
@@ -23,11 +21,9 @@ func RRF(lists [][]rank.Hit, k float64, weights []float64) map[string]float64 {
 // CombSUM scores each document Σ weight · score over the lists that hold it.
 func CombSUM(lists [][]rank.Hit, weights []float64) map[string]float64 {
 	scores := map[string]float64{}
-	for _, id := range unionOfLists(lists) {
-		for l, list := range lists {
-			if i := slices.Index(rank.IDs(list), id); i >= 0 {
-				scores[id] += weights[l] * list[i].Score
-			}
+	for l, list := range lists {
+		for id, r := range ranksIn(list) {
+			scores[id] += weights[l] * list[r-1].Score
 		}
 	}
 	return scores
@@ -35,12 +31,10 @@ func CombSUM(lists [][]rank.Hit, weights []float64) map[string]float64 {
 
 // CombMNZ is CombSUM times the number of lists that hold the document.
 func CombMNZ(lists [][]rank.Hit, weights []float64) map[string]float64 {
-	scores := map[string]float64{}
-	for id, sum := range CombSUM(lists, weights) {
-		for _, list := range lists {
-			if slices.Contains(rank.IDs(list), id) {
-				scores[id] += sum
-			}
+	sums, scores := CombSUM(lists, weights), map[string]float64{}
+	for _, list := range lists {
+		for id := range ranksIn(list) {
+			scores[id] += sums[id]
 		}
 	}
 	return scores
@@ -74,8 +68,9 @@ func Borda(lists [][]rank.Hit, weights []float64) map[string]float64 {
 		for ; points > 0; points-- {
 			remaining += points
 		}
+		ranks := ranksIn(list)
 		for _, id := range candidates {
-			if !slices.Contains(rank.IDs(list), id) {
+			if ranks[id] == 0 {
 				scores[id] += weights[l] * float64(remaining) / float64(len(candidates)-len(list))
 			}
 		}
@@ -117,6 +112,15 @@ func ZScore(list []rank.Hit) []rank.Hit {
 		}
 	}
 	return scaled
+}
+
+// ranksIn returns each document's first position in a list, from 1.
+func ranksIn(list []rank.Hit) map[string]int {
+	ranks := map[string]int{}
+	for i, hit := range slices.Backward(list) {
+		ranks[hit.ID] = i + 1
+	}
+	return ranks
 }
 
 func unionOfLists(lists [][]rank.Hit) []string {

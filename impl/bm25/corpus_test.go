@@ -1,4 +1,4 @@
-package spec_test
+package bm25_test
 
 import (
 	"fmt"
@@ -13,12 +13,13 @@ import (
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
 	. "github.com/rankspec/rankspec/spec/property"
+	"github.com/rankspec/rankspec/spec/sample"
 )
 
-var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
+var _ = Describe("A lexical index", func() {
 	Describe("explains a score", func() {
 		It("with every number of the formula", func() {
-			explanation, err := indexOf(pets(), bm25.Params{K1: 1.2, B: 0.75}).Explain("bird cat cat", "d1")
+			explanation, err := sample.Index(sample.Pets(), bm25.Params{K1: 1.2, B: 0.75}).Explain("bird cat cat", "d1")
 			Expect(err).NotTo(HaveOccurred())
 			const norm, idf = 1 - 0.75 + 0.75*5/4.25, 0.6931471805599453
 			const twice = 2 * idf * 4 * 2.2 / (4 + 1.2*norm)
@@ -33,7 +34,7 @@ var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
 
 		It("in parts that sum to it, and to the last bit as Search gives it", func() {
 			ForAll(func(t *rapid.T, g Gomega) {
-				index, query := indexOf(drawDocuments(t), drawAnyLexicalParams(t)), drawWords(t, "query", 5)
+				index, query := sample.Index(sample.DrawDocuments(t), sample.DrawAnyParams(t)), sample.DrawWords(t, "query", 5)
 				for _, hit := range index.Search(query, 3) {
 					explanation, err := index.Explain(query, hit.ID)
 					g.Expect(err).NotTo(HaveOccurred())
@@ -53,19 +54,19 @@ var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
 		})
 
 		It("of 0 for a document that does not match, and refuses an unknown one", func() {
-			index := indexOf(pets(), bm25.Defaults())
+			index := sample.Index(sample.Pets(), bm25.Defaults())
 			Expect(index.Explain("bird", "d1")).To(And(HaveField("Score", 0.0), HaveField("Terms", BeEmpty())))
 			Expect(index.Explain("bird", "d5")).Error().To(MatchError(`no document has the id "d5"`))
 		})
 
 		It("and names the query's terms that no searched field has", func() {
-			index := indexOf(documentsOf("newt | cat"), bm25.Params{Weights: map[string]float64{"title": 0}})
+			index := sample.Index(sample.Documents("newt | cat"), bm25.Params{Weights: map[string]float64{"title": 0}})
 			Expect(index.Missing("Unicorn cat newt unicorn")).To(HaveExactElements("unicorn", "newt"))
 		})
 	})
 
 	It("lends its weighted counts to other formulas", func() {
-		counts := indexOf(documentsOf("dog", "cat | cat dog"), bm25.Params{Weights: map[string]float64{"title": 2.5}}).Statistics()
+		counts := sample.Index(sample.Documents("dog", "cat | cat dog"), bm25.Params{Weights: map[string]float64{"title": 2.5}}).Statistics()
 		docs, tf := counts.Frequencies("cat")
 		number, _ := counts.Number("d2")
 		Expect(counts.IDs()).To(HaveExactElements("d1", "d2"))
@@ -76,15 +77,15 @@ var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
 	Describe("takes further documents", func() {
 		It("with results equal to a fresh index's, whatever was asked in between", func() {
 			ForAll(func(t *rapid.T, g Gomega) {
-				docs, params, query := drawDocuments(t), drawAnyLexicalParams(t), drawWords(t, "query", 4)
-				index, shuffled := indexOf(nil, params), rapid.Permutation(docs).Draw(t, "order")
+				docs, params, query := sample.DrawDocuments(t), sample.DrawAnyParams(t), sample.DrawWords(t, "query", 4)
+				index, shuffled := sample.Index(nil, params), rapid.Permutation(docs).Draw(t, "order")
 				for added := 0; added < len(docs); {
 					more := rapid.IntRange(1, len(docs)-added).Draw(t, "batch")
 					index.Search(query, 2)
 					g.Expect(index.Add(shuffled[added : added+more]...)).To(Succeed())
 					added += more
 				}
-				g.Expect(index.Search(query, 0)).To(Equal(indexOf(docs, params).Search(query, 0)))
+				g.Expect(index.Search(query, 0)).To(Equal(sample.Index(docs, params).Search(query, 0)))
 			})
 		})
 
@@ -93,22 +94,22 @@ var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
 			for i := range 700 {
 				texts = append(texts, fmt.Sprint("w", i%7, " | ", strings.Repeat("elephant ", 1+i%300), "w", i%150))
 			}
-			docs, params := documentsOf(texts...), bm25.Params{Formula: bm25.BM25, K1: 1.5, B: 0.75, Weights: map[string]float64{"title": 1, "text": 1}}
-			index := indexOf(docs[:1], params)
+			docs, params := sample.Documents(texts...), bm25.Params{Formula: bm25.BM25, K1: 1.5, B: 0.75, Weights: map[string]float64{"title": 1, "text": 1}}
+			index := sample.Index(docs[:1], params)
 			var done atomic.Int64
 			Expect(index.AddWithProgress(docs[1:699], func(n int) { done.Add(int64(n)) })).To(Succeed())
 			Expect(index.Add(docs[699])).To(Succeed())
 			Expect(done.Load()).To(BeEquivalentTo(698))
-			Expect(index.Search("elephant w3 w99", 0)).To(CloseTo(textbookRanker(docs)(params, "elephant w3 w99")))
+			Expect(index.Search("elephant w3 w99", 0)).To(CloseTo(sample.TextbookRanker(docs)(params, "elephant w3 w99")))
 			Expect(index.Statistics().Terms()).To(HaveLen(151))
 		})
 
 		It("or none of them, when an id is taken or empty", func() {
-			index, newt := indexOf(pets(), bm25.Defaults()), rank.Document{ID: "d5", Text: "newt"}
+			index, newt := sample.Index(sample.Pets(), bm25.Defaults()), rank.Document{ID: "d5", Text: "newt"}
 			Expect(index.Add(newt, rank.Document{ID: "d2"})).To(MatchError(ContainSubstring(`document 6 has the id "d2"`)))
 			Expect(index.Add(newt, newt)).NotTo(Succeed())
 			Expect(index.Add(rank.Document{})).NotTo(Succeed())
-			Expect(index.Search("newt cat", 0)).To(Equal(indexOf(pets(), bm25.Defaults()).Search("newt cat", 0)))
+			Expect(index.Search("newt cat", 0)).To(Equal(sample.Index(sample.Pets(), bm25.Defaults()).Search("newt cat", 0)))
 			Expect(index.Add(newt)).To(Succeed())
 			Expect(bm25.New([]rank.Document{newt, newt}, bm25.Defaults())).Error().To(HaveOccurred())
 		})
@@ -117,28 +118,28 @@ var _ = Describe("A lexical index", Label("bm25", "postings"), func() {
 	Describe("changes its formula, k1, b and field weights without reading the text again", func() {
 		It("with results equal to a fresh index's, and leaves the first index as it was", func() {
 			ForAll(func(t *rapid.T, g Gomega) {
-				docs, query := drawDocuments(t), drawWords(t, "query", 4)
-				first, params := indexOf(docs, drawAnyLexicalParams(t)), drawAnyLexicalParams(t)
+				docs, query := sample.DrawDocuments(t), sample.DrawWords(t, "query", 4)
+				first, params := sample.Index(docs, sample.DrawAnyParams(t)), sample.DrawAnyParams(t)
 				before := first.Search(query, 0)
 				second, err := first.With(params)
 				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(second.Search(query, 0)).To(Equal(indexOf(docs, params).Search(query, 0)))
+				g.Expect(second.Search(query, 0)).To(Equal(sample.Index(docs, params).Search(query, 0)))
 				g.Expect(first.Search(query, 0)).To(Equal(before))
 			})
 		})
 
 		It("so that a document added to one index is in both", func() {
-			first := indexOf(pets()[:3], bm25.Defaults())
+			first := sample.Index(sample.Pets()[:3], bm25.Defaults())
 			second, err := first.With(bm25.Params{K1: 1.2, B: 0.75})
 			Expect(err).NotTo(HaveOccurred())
 			Expect(second.Search("dog", 0)).To(HaveLen(2))
-			Expect(first.Add(pets()[3])).To(Succeed())
-			Expect(second.Search("dog", 0)).To(ContainElement(scoring("d4", 0.365470)))
+			Expect(first.Add(sample.Pets()[3])).To(Succeed())
+			Expect(second.Search("dog", 0)).To(ContainElement(Scoring("d4", 0.365470)))
 		})
 
 		DescribeTable("but cannot take on",
 			func(params bm25.Params) {
-				Expect(indexOf(pets(), bm25.Defaults()).With(params)).Error().To(MatchError(bm25.ErrNeedsIndexing))
+				Expect(sample.Index(sample.Pets(), bm25.Defaults()).With(params)).Error().To(MatchError(bm25.ErrNeedsIndexing))
 			},
 			Entry("a stemmer", bm25.Params{Analyzer: analysis.Analyzer{Stemmer: "english"}}),
 			Entry("a stop list", bm25.Params{Analyzer: analysis.Analyzer{Stop: []string{"cat"}}}),
