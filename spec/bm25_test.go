@@ -17,15 +17,16 @@ import (
 
 // BM25 is TF-IDF with a ceiling on what one term can add, and a correction for the document's length.
 //
-//		score(q, d) = Σ over the query's terms t   idf(t) · (k1 + 1) · tf / (tf + k1 · norm(d))
-//		idf(t)      = ln(1 + (N − df + 0.5) / (df + 0.5))
-//		norm(d)     = 1 − b + b · len(d) / avglen
+//	score(q, d) = Σ over the query's terms t   idf(t) · (k1 + 1) · tf / (tf + k1 · norm(d))
+//	idf(t)      = ln(1 + (N − df + 0.5) / (df + 0.5))
+//	norm(d)     = 1 − b + b · len(d) / avglen
 //
-//	  - tf counts t in d. df counts the documents that hold t, out of N.
-//	  - len(d) counts d's tokens, and avglen is its mean over all N documents.
-//	  - k1, 1.5 by default, sets how soon repeats stop counting. A document of mean length reaches half of
-//	    the ceiling at tf = k1.
-//	  - b, 0.75 by default, sets how much length counts: not at all at 0, and in full proportion at 1.
+// Here:
+//   - tf counts t in d. df counts the documents that hold t, out of N.
+//   - len(d) counts d's tokens, and avglen is its mean over all N documents.
+//   - k1, 1.5 by default, sets how soon repeats stop counting. A document of mean length reaches half of
+//     the ceiling at tf = k1.
+//   - b, 0.75 by default, sets how much length counts: not at all at 0, and in full proportion at 1.
 //
 // The idf is the logarithm of the odds against a document holding t, so a rare term weighs most. Each 0.5
 // keeps those odds finite and above 0, and the 1 keeps the weight positive when t is in most documents.

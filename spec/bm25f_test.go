@@ -11,11 +11,12 @@ import (
 
 // BM25F is BM25 for documents with fields, such as a title and a text.
 //
-//		score(q, d) = Σ over the query's terms t   idf(t) · (k1 + 1) · tf / (tf + k1)
-//		tf          = Σ over the fields f   weight(f) · count(t, f) / (1 − b(f) + b(f) · len(f) / avglen(f))
+//	score(q, d) = Σ over the query's terms t   idf(t) · (k1 + 1) · tf / (tf + k1)
+//	tf          = Σ over the fields f   weight(f) · count(t, f) / (1 − b(f) + b(f) · len(f) / avglen(f))
 //
-//	  - weight(f) says how many mentions in a field of weight 1 a mention in f is worth.
-//	  - len(f), avglen(f) and b(f) are BM25's, for that field alone.
+// Here:
+//   - weight(f) says how many mentions in a field of weight 1 a mention in f is worth.
+//   - len(f), avglen(f) and b(f) are BM25's, for that field alone.
 //
 // Adding one BM25 score for each field would let a term reach its ceiling once in every field, and so
 // outweigh the query's other terms. BM25F adds the counts first and saturates once.

@@ -18,10 +18,11 @@ import (
 
 // Dense search compares a query's vector with each document's by the angle between them:
 //
-//		cos(a, b) = a·b / (|a| · |b|)        a·b = Σ aᵢ·bᵢ        |a| = √(a·a)
+//	cos(a, b) = a·b / (|a| · |b|)        a·b = Σ aᵢ·bᵢ        |a| = √(a·a)
 //
-//	  - a·b, the dot product, grows where the two vectors are large in the same places.
-//	  - |a| is a's length.
+// Here:
+//   - a·b, the dot product, grows where the two vectors are large in the same places.
+//   - |a| is a's length.
 //
 // A dot product alone favours long vectors, whatever they are about. Dividing by both lengths leaves only
 // direction. For vectors of length 1 the two are equal, which is why many engines normalise first.

@@ -19,9 +19,10 @@ import (
 
 // Copies of one page score alike, so they fill the top ranks together. Suppression shows one of each:
 //
-//		result = the best hit of each family, in order; then all the other hits, in order
+//	result = the best hit of each family, in order; then all the other hits, in order
 //
-//	  - A family is a set of documents that say the same thing. A document with none is a family of one.
+// Here:
+//   - A family is a set of documents that say the same thing. A document with none is a family of one.
 //
 // The copies are moved and not dropped, so recall over the whole list stays the same. They get new, lower
 // scores, because a run is read back by score. Whether this helps depends on the judgments.

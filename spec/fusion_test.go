@@ -17,10 +17,11 @@ import (
 
 // Ranks forget how far ahead a document was. To fuse by score, first put each list on one scale:
 //
-//		min-max:   (score − min) / (max − min)
-//		z-score:   (score − mean) / standard deviation
+//	min-max:   (score − min) / (max − min)
+//	z-score:   (score − mean) / standard deviation
 //
-//	  - Each statistic is over one list for one query. The deviation divides by n, not n − 1.
+// Here:
+//   - Each statistic is over one list for one query. The deviation divides by n, not n − 1.
 //
 // Min-max maps a list onto 0 to 1, but one outlier squeezes all the rest. A z-score depends less on the
 // extremes, but is negative below the mean, where being listed is worse than being absent.
@@ -71,9 +72,10 @@ var _ = Describe("Normalising scores", Label("fusion"), func() {
 
 // CombSUM adds the evidence of all lists:
 //
-//		score(d) = Σ over the lists that hold d   w · normalised score
+//	score(d) = Σ over the lists that hold d   w · normalised score
 //
-//	  - w is the list's weight, 1 by default.
+// Here:
+//   - w is the list's weight, 1 by default.
 //
 // Unlike a vote by rank, a wide lead in one list counts for more than a narrow one.
 var _ = Describe("CombSUM", Label("fusion"), func() {
@@ -138,9 +140,10 @@ var _ = Describe("Score interpolation", Label("fusion"), func() {
 
 // The Borda count treats the lists as voters:
 //
-//		score(d) = Σ over the lists   w · (n − rank + 1)
+//	score(d) = Σ over the lists   w · (n − rank + 1)
 //
-//	  - n counts the documents of all lists together. Those that a list lacks share its remaining points equally.
+// Here:
+//   - n counts the documents of all lists together. Those that a list lacks share its remaining points equally.
 //
 // Points fall in a straight line, so the step from rank 1 to 2 is worth no more than that from 999 to
 // 1,000. RRF's curve is closer to how people read results.

@@ -16,9 +16,10 @@ import (
 
 // BM25 misses other wordings, and an embedder misses exact names and codes. A hybrid runs both and fuses:
 //
-//		hybrid(q) = RRF(the top depth hits of each ranker for q)
+//	hybrid(q) = RRF(the top depth hits of each ranker for q)
 //
-//	  - depth, 1,000 by default, is how many of a ranker's hits vote.
+// Here:
+//   - depth, 1,000 by default, is how many of a ranker's hits vote.
 //
 // The depth does not follow the number of hits asked for. If it did, the top 10 would not be the start of the top 20.
 var _ = Describe("Hybrid search", Label("fusion", "retrieve"), func() {

@@ -16,12 +16,13 @@ import (
 
 // Normalised discounted cumulative gain (nDCG) scores one ranking against graded judgments:
 //
-//		DCG@k  = Σ over the ranks 1 to k   gain / log2(rank + 1)
-//		nDCG@k = DCG@k / ideal DCG@k
+//	DCG@k  = Σ over the ranks 1 to k   gain / log2(rank + 1)
+//	nDCG@k = DCG@k / ideal DCG@k
 //
-//	  - gain is the document's grade, or on request 2^grade − 1, which favours the best documents more.
-//	  - k, the cutoff, is how far down a reader is taken to look.
-//	  - The ideal is the DCG@k of all the query's judged documents, best first, retrieved or not.
+// Here:
+//   - gain is the document's grade, or on request 2^grade − 1, which favours the best documents more.
+//   - k, the cutoff, is how far down a reader is taken to look.
+//   - The ideal is the DCG@k of all the query's judged documents, best first, retrieved or not.
 //
 // Fewer readers reach each further rank, so its gain is discounted. The logarithm does that gently: rank 3
 // counts half, and rank 7 a third. The + 1 makes rank 1 count in full, where log2(1) would divide by zero.

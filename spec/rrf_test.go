@@ -15,11 +15,12 @@ import (
 // Two rankers' scores are on different scales: BM25's 12 and a cosine's 0.9 cannot be added. Reciprocal
 // rank fusion (RRF) ignores the scores, and lets each list vote by rank:
 //
-//		score(d) = Σ over the lists that hold d   w / (k + rank)
+//	score(d) = Σ over the lists that hold d   w / (k + rank)
 //
-//	  - rank is d's position in that list, from 1. A list that lacks d gives it nothing.
-//	  - k, 60 by default, flattens the votes. At k = 0 rank 1 is worth twice rank 2; at 60, 1.6% more.
-//	  - w is the list's weight, 1 by default.
+// Here:
+//   - rank is d's position in that list, from 1. A list that lacks d gives it nothing.
+//   - k, 60 by default, flattens the votes. At k = 0 rank 1 is worth twice rank 2; at 60, 1.6% more.
+//   - w is the list's weight, 1 by default.
 //
 // The reciprocal falls fast and then slowly, so the top ranks matter most and yet a deep rank still counts.
 // With a large k, no list can win alone: a document that several lists like beats one list's favourite.

@@ -12,11 +12,12 @@ import (
 // The oldest idea in ranking: a document matches well when it uses the query's terms often, and when few
 // other documents use them.
 //
-//		score(q, d) = Σ over the query's terms t in d   idf(t) · (1 + ln tf)
-//		idf(t)      = ln(1 + (N − df + 0.5) / (df + 0.5))
+//	score(q, d) = Σ over the query's terms t in d   idf(t) · (1 + ln tf)
+//	idf(t)      = ln(1 + (N − df + 0.5) / (df + 0.5))
 //
-//	  - tf, the term frequency, counts t in d.
-//	  - df, the document frequency, counts the documents that hold t, out of N.
+// Here:
+//   - tf, the term frequency, counts t in d.
+//   - df, the document frequency, counts the documents that hold t, out of N.
 //
 // The logarithm of tf makes a tenth occurrence worth less than a second. Two faults remain, which BM25
 // mends: repeating one term raises a score without limit, and a long document gains just by holding more words.

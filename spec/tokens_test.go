@@ -15,13 +15,14 @@ import (
 
 // A lexical ranker matches terms, so it must first say when two pieces of text are the same term:
 //
-//		tokens = the longest runs of letters, numbers and marks in lower(NFKC(text))
-//		terms  = stem(token) for each token that is not a stop word
+//	tokens = the longest runs of letters, numbers and marks in lower(NFKC(text))
+//	terms  = stem(token) for each token that is not a stop word
 //
-//	  - NFKC is the Unicode form that gives one spelling to what can be typed in several ways, such as é or ﬁ.
-//	  - Marks are accents and vowel signs. Without them, Hindi and Thai words fall apart.
-//	  - Stop words, such as "the", are in nearly every document and say little about any.
-//	  - A stem is what the forms of a word share, so that "printers" finds "printer".
+// Here:
+//   - NFKC is the Unicode form that gives one spelling to what can be typed in several ways, such as é or ﬁ.
+//   - Marks are accents and vowel signs. Without them, Hindi and Thai words fall apart.
+//   - Stop words, such as "the", are in nearly every document and say little about any.
+//   - A stem is what the forms of a word share, so that "printers" finds "printer".
 //
 // Stop lists and stemmers belong to one language and can lose meaning ("not printing"), so both are off
 // unless asked for. Documents and queries must go through the same steps, or they no longer match.

@@ -23,11 +23,12 @@ import (
 
 // k1, b and the weights have no right values, only values that suit a collection. Tuning tries a grid:
 //
-//		choice = the point of the grid with the highest mean on the development queries
-//		result = the choice's mean − the default's mean, on the held-out queries
+//	choice = the point of the grid with the highest mean on the development queries
+//	result = the choice's mean − the default's mean, on the held-out queries
 //
-//	  - The development queries choose. The held-out queries have no part in the choice.
-//	  - With too few queries to split, each of n folds is held out in turn while the others choose.
+// Here:
+//   - The development queries choose. The held-out queries have no part in the choice.
+//   - With too few queries to split, each of n folds is held out in turn while the others choose.
 //
 // The best of many noisy scores owes part of its lead to luck, so the score that chose a point overstates
 // it. Only queries that had no say can measure it. A query that is reworded on the other side has had a say.
