@@ -6,6 +6,7 @@ import (
 
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
 )
 
 // model offers the numbers of d to a fit, which changes d.
@@ -17,17 +18,17 @@ func (s *search) model(d *dialect.Dialect, freeFactor bool) *model {
 		return buf
 	}}
 	m.buf = make([]agree.Score, 0, len(s.printed))
-	offer := func(used bool, k knob) {
+	offer := func(used bool, k leastsquares.Knob) {
 		if used {
 			m.knobs = append(m.knobs, k)
 		}
 	}
-	offer(d.TF != dialect.Logarithmic, knob{name: "k1", value: &d.K1, high: dialect.MaxK1})
-	offer(d.TF != dialect.Logarithmic, knob{name: "b", value: &d.B, high: 1})
-	offer(d.TF.UsesDelta(), knob{name: "delta", value: &d.Delta, high: dialect.MaxDelta})
-	offer(d.IDF == dialect.FloorEpsilon, knob{name: "epsilon", value: &d.Epsilon, high: dialect.MaxDelta})
-	offer(d.LengthFloor > 0, knob{name: "length_floor", value: &d.LengthFloor, high: 1})
-	offer(freeFactor, knob{name: "factor", value: &d.Factor, low: math.Inf(-1), high: math.Inf(1), scales: true})
+	offer(d.TF != dialect.Logarithmic, leastsquares.Knob{Name: "k1", Value: &d.K1, High: dialect.MaxK1})
+	offer(d.TF != dialect.Logarithmic, leastsquares.Knob{Name: "b", Value: &d.B, High: 1})
+	offer(d.TF.UsesDelta(), leastsquares.Knob{Name: "delta", Value: &d.Delta, High: dialect.MaxDelta})
+	offer(d.IDF == dialect.FloorEpsilon, leastsquares.Knob{Name: "epsilon", Value: &d.Epsilon, High: dialect.MaxDelta})
+	offer(d.LengthFloor > 0, leastsquares.Knob{Name: "length_floor", Value: &d.LengthFloor, High: 1})
+	offer(freeFactor, leastsquares.Knob{Name: "factor", Value: &d.Factor, Low: math.Inf(-1), High: math.Inf(1), Scales: true})
 	return m
 }
 

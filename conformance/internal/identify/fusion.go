@@ -6,6 +6,7 @@ import (
 
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
 	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -76,9 +77,9 @@ func newFusionFit(answers []Fused, precision agree.Precision) *fusionFit {
 }
 
 func (f *fusionFit) model(rrf *agree.Fusion) *model {
-	m := &model{evidence: f.evidence, knobs: []knob{{name: "k", value: &rrf.K, high: maxK}}}
+	m := &model{evidence: f.evidence, knobs: leastsquares.Knobs{{Name: "k", Value: &rrf.K, High: maxK}}}
 	for i := range rrf.Weights {
-		m.knobs = append(m.knobs, knob{name: "weights", value: &rrf.Weights[i], high: math.Inf(1), scales: true})
+		m.knobs = append(m.knobs, leastsquares.Knob{Name: "weights", Value: &rrf.Weights[i], High: math.Inf(1), Scales: true})
 	}
 	m.expect = func(buf []agree.Score) []agree.Score {
 		for _, places := range f.places {

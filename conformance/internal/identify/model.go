@@ -3,9 +3,11 @@ package identify
 import (
 	"math"
 	"slices"
-	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
 )
 
 // evidence is the printed scores that a formula must explain.
@@ -47,19 +49,10 @@ func (e *evidence) suffices() bool {
 	return len(different) >= fewestScores
 }
 
-// knob is a setting that a fit may turn.
-type knob struct {
-	name      string
-	value     *float64
-	low, high float64
-	// scales marks a factor or a weight: its size is arbitrary, so only its significant digits count.
-	scales bool
-}
-
 // model is a formula with free settings beside the scores that it should explain.
 type model struct {
 	*evidence
-	knobs []knob
+	knobs leastsquares.Knobs
 	// expect appends the scores at the knobs' present values.
 	expect func(buf []agree.Score) []agree.Score
 	buf    []agree.Score
@@ -68,20 +61,6 @@ type model struct {
 func (m *model) expected() []agree.Score {
 	m.buf = m.expect(m.buf[:0])
 	return m.buf
-}
-
-func (m *model) values() []float64 {
-	values := make([]float64, len(m.knobs))
-	for i, k := range m.knobs {
-		values[i] = *k.value
-	}
-	return values
-}
-
-func (m *model) set(values []float64) {
-	for i, k := range m.knobs {
-		*k.value = min(max(values[i], k.low), k.high)
-	}
 }
 
 // fits reports whether every score is as expected, by the same rule as a declared contract.
@@ -142,35 +121,31 @@ func (m *model) settle() bool {
 	return m.round()
 }
 
-// round tries ever more digits of the knobs until all scores fit. If none do, it leaves them as they were.
-func (m *model) round() bool {
-	exact := m.values()
-	for digits := range 12 {
-		m.roundTo(exact, digits)
-		if m.fits() {
-			return true
+func (m *model) round() bool { return m.knobs.Round(m.fits) }
+
+func (m *model) residuals(of loss) leastsquares.Residuals {
+	return func() []float64 {
+		expected := m.expected()
+		residuals := make([]float64, len(expected))
+		for i, want := range expected {
+			residuals[i] = of(i, want)
 		}
+		return residuals
 	}
-	m.set(exact)
-	return false
 }
 
-func (m *model) roundTo(exact []float64, digits int) {
-	rounded := make([]float64, len(exact))
-	for i, k := range m.knobs {
-		notation := byte('f')
-		if k.scales {
-			notation = 'e'
-		}
-		rounded[i], _ = strconv.ParseFloat(strconv.FormatFloat(exact[i], notation, digits, 64), 64)
-	}
-	m.set(rounded)
-}
+// descend minimises the sum of squared losses, and returns it.
+func (m *model) descend(of loss) float64 { return m.knobs.Minimise(m.residuals(of)) }
+
+func (m *model) cost(of loss) float64 { return floats.Norm(m.residuals(of)(), 2) }
+
+// spread returns, for each knob, about how far it could be from its value with all scores still fitting.
+func (m *model) spread() []float64 { return m.knobs.Spread(m.residuals(m.exacting)) }
 
 // approach turns the knobs to what explains most of the scores, for a formula that cannot explain all.
 func (m *model) approach() {
 	for range 3 {
 		m.descend(m.robust)
 	}
-	m.roundTo(m.values(), 3)
+	m.knobs.SetRounded(m.knobs.Values(), 3)
 }

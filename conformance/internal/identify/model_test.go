@@ -10,6 +10,7 @@ import (
 
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
 )
 
 // line is the model slope·x + offset at x = −1, 0 and 1. It counts its evaluations.
@@ -23,7 +24,7 @@ func newLine(step float64, printed ...float64) *line {
 	l := &line{slope: 1}
 	l.model = &model{
 		evidence: newEvidence(printed, agree.Precision{Step: step}),
-		knobs:    []knob{{name: "slope", value: &l.slope, high: 1000}, {name: "offset", value: &l.offset, low: -1000, high: 1000}},
+		knobs:    leastsquares.Knobs{{Name: "slope", Value: &l.slope, High: 1000}, {Name: "offset", Value: &l.offset, Low: -1000, High: 1000}},
 		expect: func(buf []agree.Score) []agree.Score {
 			l.evaluations++
 			for x := -1.0; x <= 1; x++ {
@@ -58,7 +59,7 @@ func TestDescendSolvesALinearFitInOneStep(t *testing.T) {
 func TestDescendKeepsToTheRanges(t *testing.T) {
 	l := newLine(2, 7, 4, 1)
 	l.descend(l.exacting)
-	expectNear(t, l.values(), []float64{0, 4})
+	expectNear(t, l.knobs.Values(), []float64{0, 4})
 }
 
 func TestSpreadIsTwiceTheStandardError(t *testing.T) {
@@ -74,10 +75,10 @@ func TestSpreadIsTwiceTheStandardError(t *testing.T) {
 func TestSettleFindsAFitThatLeastSquaresMisses(t *testing.T) {
 	// Least squares leaves the middle score 1.27 off; the offset 0.95 leaves all three 0.95 off.
 	if l := newLine(2, 0, 1.9, 0); !l.settle() || !l.fits() {
-		t.Errorf("no fit at %v", l.values())
+		t.Errorf("no fit at %v", l.knobs.Values())
 	}
 	if l := newLine(2, 0, 2.1, 0); l.settle() {
-		t.Errorf("a fit at %v", l.values())
+		t.Errorf("a fit at %v", l.knobs.Values())
 	}
 }
 

@@ -110,8 +110,8 @@ func (m *model) undetermined() []string {
 	var names []string
 	for i, spread := range m.spread() {
 		k := m.knobs[i]
-		if !k.scales && !(spread <= accuracy*max(1, math.Abs(*k.value)/10)) {
-			names = append(names, k.name)
+		if !k.Scales && !(spread <= accuracy*max(1, math.Abs(*k.Value)/10)) {
+			names = append(names, k.Name)
 		}
 	}
 	return names
