@@ -1,0 +1,253 @@
+package locate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rankspec/rankspec/conformance/protocol"
+	"github.com/rankspec/rankspec/impl/rank"
+)
+
+// measurer holds a measure against its oracle. Every measure is read as nDCG is: the gain is what a
+// grade earns, the discount what a rank does, and the ideal what the total is divided by.
+type measurer struct {
+	prober
+	subject protocol.Measurer
+	name    string
+	oracle  func(protocol.Evaluation) float64
+	// zeroEarns is set when a document of grade 0 adds to the value.
+	zeroEarns bool
+}
+
+// Measure returns the parts of a measure that differ from an oracle, which gives the declared mean.
+func Measure(ctx context.Context, subject protocol.Measurer, name string, oracle func(protocol.Evaluation) float64, options Options) ([]Difference, error) {
+	m := &measurer{prober: prober{Options: options, ctx: ctx}, subject: subject, name: name, oracle: oracle}
+	m.locateGain()
+	m.locateDiscount()
+	m.locateIdeal()
+	m.locateMean()
+	return m.result()
+}
+
+const (
+	// top is a grade that is relevant at any threshold.
+	top = 4.0
+	// unjudged and again stand for grades in a ranking. again repeats its first document.
+	unjudged, again = -1.0, -2.0
+)
+
+// ranking is one query: the grades of its hits, and those of judged documents that it misses.
+type ranking struct{ hits, missed []float64 }
+
+// placed has relevant documents at some ranks, and documents of grade 0 at the others.
+func placed(length int, ranks ...int) ranking {
+	r := ranking{hits: make([]float64, length)}
+	for _, rank := range ranks {
+		r.hits[rank-1] = top
+	}
+	return r
+}
+
+func (r ranking) missing(n int) ranking {
+	return ranking{r.hits, slices.Concat(r.missed, slices.Repeat([]float64{top}, n))}
+}
+
+func (m *measurer) evaluation(k int, queries ...ranking) protocol.Evaluation {
+	e := protocol.Evaluation{Measure: m.name, K: k, Run: map[string][]string{}, Qrels: rank.Qrels{}}
+	for q, r := range queries {
+		query := fmt.Sprint("q", q+1)
+		// Ids follow neither rank nor grade, as an ideal that is not sorted would need them to.
+		for i, grade := range slices.Concat(r.hits, r.missed) {
+			doc := id((i + 1) * 7919 % 10007)
+			if grade == again {
+				doc = e.Run[query][0]
+			} else if grade != unjudged {
+				e.Qrels.Set(query, doc, grade)
+			}
+			if i < len(r.hits) {
+				e.Run[query] = append(e.Run[query], doc)
+			}
+		}
+	}
+	return e
+}
+
+// ask returns one point, or none if the evaluation is refused.
+func (m *measurer) ask(label string, e protocol.Evaluation) series {
+	var value float64
+	if !m.served(func() (err error) { value, err = m.subject.Measure(m.ctx, e); return err }) {
+		return nil
+	}
+	return series{m.point(label, value, m.oracle(e))}
+}
+
+func (m *measurer) value(label string, k int, r ranking) series {
+	return m.ask(label, m.evaluation(k, r))
+}
+
+// unlike returns the first ranking's value beside the second's, if they differ though the oracle's do not.
+func (m *measurer) unlike(label string, k int, a, b ranking) series {
+	s := slices.Concat(m.value(label, k, a), m.value("", k, b))
+	if len(s) < 2 || s.varies() || s[0].beside(s[1]).exact() {
+		return nil
+	}
+	return series{s[0].beside(s[1])}
+}
+
+var grades = []float64{1, 2, 3, 4, 0, 0.5, 1.5, 10}
+
+func (m *measurer) locateGain() {
+	// Whole grades are asked apart from fractions, which some refuse.
+	whole, all := m.gains(grades[:5]), m.gains(grades)
+	if len(whole) == 5 {
+		m.zeroEarns = whole[4].got != 0 && finite(whole[4].got) && whole[4].want == 0
+	}
+	if s := firstDiffering([]series{whole, all}); !s.agrees() && !m.swapsAgree() {
+		e := explainGain(s)
+		e.declare = m.ofNDCG(e.declare...)
+		m.report(Gain, e, s.relative("grade", "value with that document alone"))
+	}
+	if s := m.unlike("unjudged", 5, ranking{[]float64{unjudged}, []float64{top, 0}}, ranking{[]float64{0}, []float64{top}}); s != nil && !m.zeroEarns {
+		m.report(Gain, says("an unjudged document earns something"), s.absolute("document", "value, and that with grade 0"))
+	}
+	if s := m.unlike("twice", 5, ranking{[]float64{top, again}, []float64{top, 0}}, ranking{[]float64{top, 0}, []float64{top}}); s != nil && !m.zeroEarns && s[0].got > s[0].want {
+		e := says("a document that is twice in a ranking earns its gain twice")
+		m.report(Gain, e.named("duplicate-credited-twice", "Credit its first place only, or refuse the ranking."), s.absolute("listed", "value, and that when listed once"))
+	}
+}
+
+// gains retrieves each of the judged documents alone, so that all values have one ideal.
+func (m *measurer) gains(grades []float64) (s series) {
+	for i, grade := range grades {
+		s = append(s, m.value(number(grade), 10, ranking{[]float64{grade}, slices.Delete(slices.Clone(grades), i, i+1)})...)
+	}
+	if len(s) < len(grades) {
+		return nil
+	}
+	return s
+}
+
+// swapsAgree measures nDCG's gains again with every judged document retrieved, in case the ideal
+// depends on which are. Two documents change places, and the subject's own discount gives their ratio.
+func (m *measurer) swapsAgree() bool {
+	const far = 8
+	ranks := slices.Concat(m.value("", 10, placed(far, 1)), m.value("", 10, placed(far, far)))
+	if m.name != protocol.NDCG || m.zeroEarns || len(ranks) < 2 || ranks.flat() {
+		return false
+	}
+	discount := ratio("", ranks[1], ranks[0])
+	return !slices.ContainsFunc(grades, func(grade float64) bool {
+		a, b := placed(far, 1), placed(far, far)
+		a.hits[far-1], b.hits[0] = grade, grade
+		s := slices.Concat(m.value("", 10, a), m.value("", 10, b))
+		if len(s) < 2 {
+			return false
+		}
+		// The ratio is (g + d)/(1 + g·d), where g is the gain over that of the top grade.
+		p := ratio("", s[1], s[0])
+		g := (p.want - discount.want) / (1 - p.want*discount.want)
+		p.want, p.radius = (g+discount.got)/(1+g*discount.got), p.radius+2*discount.radius
+		return !p.exact()
+	})
+}
+
+func explainGain(s series) explanation {
+	for _, form := range []struct {
+		explanation
+		of func(grade float64) float64
+	}{
+		{explanation{summary: "is the grade itself", declare: []string{"gain=linear"}}, func(g float64) float64 { return g }},
+		{explanation{"is 2^grade − 1", "exponential-gain", "Use the grade.", []string{"gain=exponential"}}, func(g float64) float64 { return math.Exp2(g) - 1 }},
+		{explanation{summary: "is the same for every relevant grade", declare: []string{"gain=binary"}}, func(g float64) float64 { return min(math.Floor(g), 1) }},
+		{says("is the same for every grade above 0"), func(g float64) float64 { return min(math.Ceil(g), 1) }},
+		{says("is 2^grade, without the − 1"), math.Exp2},
+		{says("is 2^(grade − 1), with the − 1 in the exponent"), func(g float64) float64 { return math.Exp2(g-1) * min(math.Ceil(g), 1) }},
+		{says("is the grade squared"), func(g float64) float64 { return g * g }},
+	} {
+		if s.matches(func(i int) float64 { return form.of(grades[i]) }) {
+			return form.explanation
+		}
+	}
+	switch {
+	case len(s) == len(grades) && s[5].got == 0 && s.pick(0, 6).flat():
+		return says("grades are cut to whole numbers, so 0.5 is read as 0").named("grades-truncated", "Keep grades as floats.")
+	case s[4].got != 0:
+		return says("a document of grade 0 earns something")
+	case s[0].got == 0 && s[0].want != 0:
+		return says("a document of grade 1 earns nothing")
+	}
+	return says("depends on the grade, but not as declared")
+}
+
+// moved returns the values of rankings of one length and one set of grades, less what grade 0 earns.
+func (m *measurer) moved(k, length int, places ...[]int) (s series) {
+	for _, ranks := range places {
+		label := fmt.Sprint(ranks)
+		s = append(s, m.value(label[1:len(label)-1], k, placed(length, ranks...))...)
+	}
+	if len(s) < len(places) {
+		return nil
+	}
+	if m.zeroEarns {
+		for _, nothing := range m.value("", k, placed(length).missing(len(places[0]))) {
+			for i := range s {
+				s[i] = s[i].plus(-1, nothing)
+			}
+		}
+	}
+	return s
+}
+
+func (m *measurer) locateDiscount() {
+	const k = 12
+	ranks := []int{1, 2, 3, 4, 7, k - 1, k, k + 1, k + 4}
+	var places [][]int
+	for _, rank := range ranks {
+		places = append(places, []int{rank})
+	}
+	if s := m.moved(k, k+4, places...); !s.agrees() {
+		m.report(Discount, explainDiscount(s, ranks), s.relative("rank", "value with one relevant document"))
+	} else if s := m.moved(k, k, []int{1, 2, 3}, []int{1, 4, 9}, []int{2, 3, 7}, []int{5, 6, 8}); !s.agrees() {
+		m.report(Discount, says("is right for one relevant document, and not for several"), s.relative("ranks", "value"))
+	} else if s := m.moved(1100, 1100, []int{1}, []int{30}, []int{101}, []int{1050}); !s.agrees() {
+		m.report(Discount, says("is right for the first ranks, and not far down the ranking"), s.relative("rank", "value with one relevant document"))
+	}
+	if s := m.unlike("unjudged", 2, ranking{[]float64{unjudged, unjudged, top}, []float64{0, 0}}, placed(3, 3)); s != nil && !m.differs(Gain) {
+		m.report(Discount, says("unjudged documents take up no rank"), s.absolute("documents above", "value, and that with grade 0"))
+	}
+}
+
+// explainDiscount reads a series whose last two ranks lie beyond the cutoff.
+func explainDiscount(s series, ranks []int) explanation {
+	cutoff := len(s) - 3
+	if s[:cutoff].agrees() {
+		switch {
+		case s[cutoff].got == 0:
+			return says("the ranking is cut one rank before k")
+		case s[cutoff+2].got != 0:
+			return says("the ranking is not cut at k").named("cutoff-ignored", "Count only the first k hits.")
+		case s[cutoff+1].got != 0:
+			return says("the ranking is cut one rank after k")
+		}
+	}
+	const fault, remedy = "discount-off-by-one", "Divide by log2(rank + 1), with ranks from 1."
+	for _, form := range []struct {
+		explanation
+		of func(rank float64) float64
+	}{
+		{says("does not depend on the rank"), func(float64) float64 { return 1 }},
+		{says("is 1/log2(rank), with 1 for rank 1").named(fault, remedy), func(r float64) float64 { return 1 / max(1, math.Log2(r)) }},
+		{says("is 1/log2(rank + 2)").named(fault, remedy), func(r float64) float64 { return 1 / math.Log2(r+2) }},
+		{says("is 1/log2(rank + 1)"), func(r float64) float64 { return 1 / math.Log2(r+1) }},
+		{says("is 1/(1 + log2 rank)"), func(r float64) float64 { return 1 / (1 + math.Log2(r)) }},
+		{says("is 1/rank"), func(r float64) float64 { return 1 / r }},
+		{says("is 1/(rank + 1)"), func(r float64) float64 { return 1 / (r + 1) }},
+	} {
+		if s[:cutoff].matches(func(i int) float64 { return form.of(float64(ranks[i])) }) {
+			return form.explanation
+		}
+	}
+	return says("depends on the rank, but not as declared")
+}

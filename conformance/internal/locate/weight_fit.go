@@ -1,0 +1,358 @@
+package locate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
+)
+
+// weightModel is a tf part and a length part, with their numbers.
+type weightModel struct {
+	dialect dialect.Dialect
+	curve   curve
+	norm    norm
+	// mean, unless 0, is a constant that stands for the mean length.
+	mean float64
+	// terms are parallel to the measured series, and counted as dialect counts them.
+	terms [][]term
+}
+
+func (m *weightModel) weigh(t term) float64 {
+	d := &m.dialect
+	if m.mean != 0 {
+		t.mean = m.mean
+	}
+	t.length = max(t.length, d.LengthFloor*t.mean)
+	norm := 1 - d.B + d.B*t.length/t.mean
+	if m.norm.of != nil {
+		norm = m.norm.of(d.B, t)
+	}
+	return m.weighAt(t, norm)
+}
+
+func (m *weightModel) weighAt(t term, norm float64) float64 {
+	if m.curve.of != nil {
+		return m.curve.of(&m.dialect, t, norm)
+	}
+	return m.dialect.TermWeight(t.tf, norm)
+}
+
+// weightFit tries models on the probes of tf and length.
+type weightFit struct {
+	*formula
+	all      []weights
+	measured []series
+	// terms are as the declared dialect counts them.
+	terms [][]term
+}
+
+func (f *formula) newWeightFit(all []weights) *weightFit {
+	w := &weightFit{formula: f, all: all}
+	for _, probe := range all {
+		counts, n := make([]*wordCounts, len(probe.corpus)), float64(len(probe.corpus))
+		corpus := &corpusCounts{documents: n}
+		for doc, words := range probe.corpus {
+			counts[doc] = countWords(words)
+			corpus.meanCharacters += counts[doc].characters / n
+			corpus.meanDistinct += counts[doc].distinct / n
+			corpus.longest = max(corpus.longest, float64(len(words)))
+		}
+		for _, readings := range probe.byWord {
+			terms := make([]term, len(readings))
+			for i, r := range readings {
+				terms[i] = term{words: counts[r.doc], corpus: corpus}
+			}
+			w.measured, w.terms = append(w.measured, readings.under(f.declared)), append(w.terms, terms)
+		}
+	}
+	w.terms = w.countedBy(f.declared)
+	return w
+}
+
+func (w *weightFit) countedBy(d dialect.Dialect) (all [][]term) {
+	for _, probe := range w.all {
+		for _, readings := range probe.byWord {
+			terms := slices.Clone(w.terms[len(all)])
+			for i, r := range readings {
+				e, _ := d.Explain(r.corpus, r.query, id(r.doc))
+				terms[i].tf, terms[i].length, terms[i].mean = e.Terms[0].TF, e.Length, e.MeanLength
+			}
+			all = append(all, terms)
+		}
+	}
+	return all
+}
+
+// knobs are those of the model that the names ask for.
+func (m *weightModel) knobs(names ...string) (knobs leastsquares.Knobs) {
+	for _, k := range (leastsquares.Knobs{
+		{Name: "k1", Value: &m.dialect.K1, High: dialect.MaxK1},
+		{Name: "b", Value: &m.dialect.B, Low: -10, High: 10},
+		{Name: "delta", Value: &m.dialect.Delta, High: dialect.MaxDelta},
+		{Name: "floor", Value: &m.dialect.LengthFloor, High: 1},
+		{Name: "mean", Value: &m.mean, Low: 1e-3, High: 1e6},
+	}) {
+		if slices.Contains(names, k.Name) && (k.Name != "delta" || m.dialect.TF.UsesDelta()) {
+			knobs = append(knobs, k)
+		}
+	}
+	return knobs
+}
+
+// fits turns the named numbers of a model until it explains every measurement, if it can.
+func (w *weightFit) fits(m *weightModel, free ...string) bool {
+	return fit(m.knobs(free...), func() []series {
+		for j, s := range w.measured {
+			for i := range s {
+				s[i].want = m.weigh(m.terms[j][i])
+			}
+		}
+		return w.measured
+	})
+}
+
+// fitsRows reports whether a model's curve of tf fits each of two documents, whatever their length norms.
+func (w *weightFit) fitsRows(m weightModel, free ...string) bool {
+	norms := []float64{1, 1}
+	knobs := append(m.knobs(free...), leastsquares.Knob{Value: &norms[0], Low: -1e6, High: 1e6}, leastsquares.Knob{Value: &norms[1], Low: -1e6, High: 1e6})
+	rows := []series{w.all[0].row(w.declared, plainDoc), w.all[0].row(w.declared, frequentDoc)}
+	first := w.terms[0][plainDoc]
+	model := func() []series {
+		for r, row := range rows {
+			for j := range row {
+				t := first
+				t.tf *= float64(frequencies[j])
+				row[j].want = m.weighAt(t, norms[r])
+			}
+		}
+		return rows
+	}
+	for _, start := range [][]float64{{1, 8}, {0.1, 0.1}, {30, 200}} {
+		copy(norms, start)
+		if fit(knobs, model) {
+			return true
+		}
+	}
+	// A norm below 0 puts a pole between the frequencies, which no descent crosses, so solve for it.
+	for r, row := range rows {
+		if len(row) > 1 {
+			gain := row[1].got / row[0].got
+			norms[r] = 2 * first.tf * (gain - 1) / (2 - gain) / m.dialect.K1
+		}
+	}
+	return fit(knobs, model)
+}
+
+// lengthModels are the model with each known length part, the declared one first.
+func (w *weightFit) lengthModels() []weightModel {
+	models := []weightModel{{dialect: w.declared, terms: w.terms}}
+	for _, d := range variants(w.declared, "length", "mean_length", "empty_docs")[1:] {
+		models = append(models, weightModel{dialect: d, terms: w.countedBy(d)})
+	}
+	for _, n := range norms {
+		models = append(models, weightModel{dialect: w.declared, terms: w.terms, norm: n})
+	}
+	return models
+}
+
+// curveModels are the model with each known tf part, the declared one first.
+func curveModels(m weightModel) (models []weightModel) {
+	models = append(models, m)
+	for _, c := range curves {
+		other := m
+		other.curve = c
+		models = append(models, other)
+	}
+	for _, d := range variants(m.dialect, "tf")[1:] {
+		other := m
+		other.dialect = d
+		models = append(models, other)
+	}
+	return models
+}
+
+// fitLength tries a model with the numbers of its length part free, a few at a time.
+func (w *weightFit) fitLength(m weightModel, free ...string) (weightModel, bool) {
+	for _, extra := range []string{"b", "mean", "floor"} {
+		trial := m
+		switch extra {
+		case "mean":
+			trial.mean = m.terms[0][0].mean
+		case "floor":
+			trial.dialect.LengthFloor = 0.5
+		}
+		if w.fits(&trial, append([]string{extra}, free...)...) {
+			return trial, true
+		}
+	}
+	return m, false
+}
+
+// search returns a model that explains every measurement: of those that do, one that changes the least.
+func (w *weightFit) search(lengths []weightModel) (weightModel, bool) {
+	curves := curveModels(lengths[0])
+	for _, m := range slices.Concat(lengths, curves) {
+		if w.fits(&m) {
+			return m, true
+		}
+	}
+	if m := lengths[0]; w.fits(&m, "k1", "delta") {
+		return m, true
+	}
+	if m, ok := w.fitLength(lengths[0]); ok {
+		return m, true
+	}
+	for i, c := range curves {
+		if !w.fitsRows(c, "delta", "k1") && (i > 0 || !w.fitsRows(c)) {
+			continue
+		}
+		for _, free := range [][]string{{"delta"}, {"delta", "k1"}, {"delta", "b"}, {"delta", "k1", "b"}} {
+			for _, length := range lengths {
+				if m := curveModels(length)[i]; w.fits(&m, free...) {
+					return m, true
+				}
+			}
+		}
+		if m, ok := w.fitLength(c, "delta", "k1"); ok {
+			return m, true
+		}
+	}
+	return weightModel{}, false
+}
+
+// explainTogether tells tf from length where each bends the other's curve, as in BM25.
+func (f *formula) explainTogether(all []weights) (tf, length explanation) {
+	w := f.newWeightFit(all)
+	lengths := w.lengthModels()
+	if m, ok := w.search(lengths); ok {
+		return w.describe(m)
+	}
+	_, length = f.lengthInvariants(all)
+	if w.fitsRows(lengths[0]) {
+		if length.summary == "" {
+			length = says("changes the score otherwise than declared or by any known form, while each document's curve of tf has the declared shape")
+		}
+		return explanation{}, length
+	}
+	return describeCurve(all[0].row(f.declared, frequentDoc)), length
+}
+
+// nameCurve names the tf part of a formula that has no length norm.
+func (f *formula) nameCurve(all []weights, row series) explanation {
+	w := f.newWeightFit(all)
+	for _, m := range curveModels(weightModel{dialect: f.declared})[1:] {
+		if m.curve.of != nil && w.fitsRows(m) {
+			return m.curve.explanation
+		}
+	}
+	return describeCurve(row)
+}
+
+func describeCurve(row series) explanation {
+	last := len(row) - 1
+	switch {
+	case last < 2:
+	case row.flat():
+		return says("does not change the score")
+	case row[1].got < row[0].got:
+		return says("lowers the score as a word repeats")
+	case row[last].got > 2*row[last-1].got:
+		return says("does not saturate")
+	case row[last-1:].flat():
+		return says("stops counting at some frequency")
+	}
+	return says("raises the score along a curve that is neither the declared one nor any known one")
+}
+
+// describe says what a fitting model changes in each part.
+func (w *weightFit) describe(m weightModel) (tf, length explanation) {
+	d, declared := m.dialect, w.declared
+	if m.curve.of == nil && d.TF == declared.TF && d.K1 != declared.K1 && w.lengthAlone(m) {
+		return explanation{}, m.norm.and(says("enters otherwise than declared: the scores are those of k1 = %s and b = %s, as when the mean length is scaled or a parenthesis is misplaced", number(d.K1), number(d.B)))
+	}
+	tf, length = m.curve.explanation, m.norm.explanation
+	next := w.fitted
+	next.TF, next.Delta = d.TF, d.Delta
+	if next != w.fitted {
+		tf = tf.and(w.adopt(next))
+	}
+	if d.K1 != declared.K1 && d.TF.Saturates() {
+		w.fitted.K1 = d.K1
+		tf = tf.and(otherNumber("k1", d.K1, declared.K1))
+	}
+	next = w.fitted
+	next.Length, next.MeanLength, next.LengthFloor = d.Length, d.MeanLength, d.LengthFloor
+	if d.EmptyDocs != declared.EmptyDocs {
+		next.EmptyDocs = d.EmptyDocs
+	}
+	w.fitted = next
+	own := declared
+	own.Length, own.MeanLength, own.LengthFloor, own.EmptyDocs = d.Length, d.MeanLength, d.LengthFloor, d.EmptyDocs
+	if own != declared {
+		length = length.and(declaring(own.Beyond(declared)))
+	}
+	if m.mean != 0 {
+		length = length.and(explanation{
+			summary: "is measured against a constant, " + number(m.mean) + ", whatever is indexed",
+			fault:   "constant-mean-length", remedy: "Compute the mean length from the indexed documents.",
+		})
+	}
+	switch {
+	case !d.TF.Saturates() || m.curve.of != nil && m.weighAt(w.terms[0][0], 1) == m.weighAt(w.terms[0][0], 2):
+		length = explanation{summary: "does not change the score", declare: tf.declare[:0]}
+	case d.B != declared.B:
+		w.fitted.B = d.B
+		length = length.and(describeB(d.B, declared))
+	}
+	return tf, length
+}
+
+// lengthAlone tells a length norm that is wrong in its own way from a wrong k1 beside it. Both give the
+// same ratios, but k1 is also in the numerator, and a k1 that somebody chose is a round number.
+func (w *weightFit) lengthAlone(m weightModel) bool {
+	d, declared := m.dialect, w.declared
+	if d.B == declared.B {
+		return false
+	}
+	if d.K() != declared.K() && !w.differs(IDF) && d.TF == dialect.Saturating {
+		r := w.all[0].byWord[0][anchorDoc]
+		e, _ := declared.Explain(r.corpus, r.query, id(r.doc))
+		s := series{r.point}
+		s[0].want = e.Score / e.Terms[0].Part * m.weigh(m.terms[0][anchorDoc])
+		if own, kept := math.Abs(s.factor()-1), math.Abs(s.factor()*d.K()/declared.K()-1); min(own, kept) < 1e-3 {
+			return kept < own
+		}
+	}
+	return !round(d.K1) || !round(d.B)
+}
+
+func otherNumber(key string, found, declared float64) explanation {
+	e := says("acts as %s = %s, not the declared %s", key, number(found), number(declared))
+	e.declare = []string{dialect.Param(key, found)}
+	if round(found) {
+		e.fault, e.remedy = key+"-ignored", "Pass "+key+" through to the formula."
+	}
+	return e
+}
+
+func describeB(b float64, declared dialect.Dialect) explanation {
+	e := otherNumber("b", b, declared.B)
+	var also string
+	switch {
+	case b == 0:
+		also = "length does not change the score"
+	case near(b, declared.B/declared.K1, 1e-3):
+		also = "that is b/k1, which is what tf + k1·1 − b + b·len/mean gives without its parentheses"
+	case near(b, 1-declared.B, 1e-3):
+		also = "that is 1 − b, which is what b + (1 − b)·len/mean gives"
+	}
+	if also != "" {
+		e.summary, e.fault, e.remedy = e.summary+": "+also, "", ""
+	}
+	if b < 0 || b > 1 {
+		e = says("%s", e.summary)
+	}
+	return e
+}
