@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rankspec/rankspec/conformance/protocol"
+	cluster "github.com/rankspec/rankspec/impl/collect/opensearch"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -41,20 +42,20 @@ func (s *Subject) Measure(ctx context.Context, e protocol.Evaluation) (float64, 
 	if err != nil {
 		return 0, err
 	}
-	reply, err := call[struct {
+	reply, err := cluster.Call[struct {
 		// Score is the string "NaN" when every query has failed.
 		Score    jsontext.Value            `json:"metric_score"`
 		Failures map[string]jsontext.Value `json:"failures"`
-	}](ctx, s.client, request{
-		method: http.MethodPost, index: s.name, endpoint: "_rank_eval",
-		body: fmt.Appendf(nil, `{"metric": {"dcg": {"normalize": true, "k": %d}}, "requests": %s}`, e.K, requests),
+	}](ctx, s.client, cluster.Request{
+		Method: http.MethodPost, Index: s.name, Endpoint: "_rank_eval",
+		Body: fmt.Appendf(nil, `{"metric": {"dcg": {"normalize": true, "k": %d}}, "requests": %s}`, e.K, requests),
 	})
 	if err != nil {
 		return 0, fmt.Errorf("OpenSearch: %w", err)
 	}
 	score, err := strconv.ParseFloat(string(reply.Score), 64)
 	if err != nil || len(reply.Failures) > 0 {
-		return 0, fmt.Errorf("OpenSearch: _rank_eval left queries out: %s", s.client.excerpt(fmt.Sprint(reply.Failures)))
+		return 0, fmt.Errorf("OpenSearch: _rank_eval left queries out: %s", s.client.Excerpt(fmt.Sprint(reply.Failures)))
 	}
 	return score, nil
 }

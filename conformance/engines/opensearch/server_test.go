@@ -11,8 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/rankspec/rankspec/conformance/protocol"
+	"github.com/rankspec/rankspec/impl/collect"
+	cluster "github.com/rankspec/rankspec/impl/collect/opensearch"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/spec/testenv"
+	"github.com/rankspec/rankspec/spec/testenv/mock"
 )
 
 var pets = []rank.Document{
@@ -30,7 +33,7 @@ var float32Close = cmpopts.EquateApprox(0, 1e-6)
 // petsOnServer indexes the pets on the server that .ci/opensearch starts.
 func petsOnServer(t *testing.T, shards int, global bool) *Subject {
 	t.Helper()
-	s := must(must(New(Config{URL: testenv.Env(t, "RANKSPEC_TEST_OPENSEARCH"), GlobalStatistics: global})).NewSubject(shards))
+	s := mock.Must(mock.Must(New(Config{URL: testenv.Env(t, "RANKSPEC_TEST_OPENSEARCH"), GlobalStatistics: global})).NewSubject(shards))
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {
 			t.Error(err)
@@ -47,7 +50,7 @@ func TestServerScoresPerShardUnlessAskedOtherwise(t *testing.T) {
 		shards        int
 		global, agree bool
 	}{{1, false, true}, {3, false, false}, {3, true, true}} {
-		hits := must(petsOnServer(t, c.shards, c.global).Search(t.Context(), "cat dog", 10))
+		hits := mock.Must(petsOnServer(t, c.shards, c.global).Search(t.Context(), "cat dog", 10))
 		if len(hits) != len(petScores) || cmp.Equal(petScores, hits, float32Close) != c.agree {
 			t.Errorf("%+v: got %v", c, hits)
 		}
@@ -59,7 +62,7 @@ func TestServerForgetsAnEarlierCorpus(t *testing.T) {
 	if err := errors.Join(s.Index(t.Context(), pets[:2]), s.Delete(t.Context(), []string{"d1"}), s.Index(t.Context(), pets)); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(petScores, must(s.Search(t.Context(), "cat dog", 10)), float32Close); diff != "" {
+	if diff := cmp.Diff(petScores, mock.Must(s.Search(t.Context(), "cat dog", 10)), float32Close); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -70,57 +73,82 @@ func TestServerKeepsOtherIndexes(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := closed.Search(t.Context(), "cat", 1)
-	wantError(t, err, "index_not_found_exception")
-	if diff := cmp.Diff(petScores, must(kept.Search(t.Context(), "cat dog", 10)), float32Close); diff != "" {
+	mock.WantError(t, err, "index_not_found_exception")
+	if diff := cmp.Diff(petScores, mock.Must(kept.Search(t.Context(), "cat dog", 10)), float32Close); diff != "" {
 		t.Error(diff)
 	}
 }
 
+// run asks an index for k hits for each query, whose id is its text.
+func (s *Subject) run(t *testing.T, index, template string, k int, texts ...string) (*rank.Run, error) {
+	var queries []rank.Query
+	for _, text := range texts {
+		queries = append(queries, rank.Query{ID: text, Text: text})
+	}
+	source := mock.Must(s.client.Source(index, mock.Must(cluster.ParseTemplate([]byte(template), k))))
+	return collect.Job{Source: source, K: k, Batch: 2}.Run(t.Context(), queries)
+}
+
+const (
+	match   = `"query": {"match": {"text0": "{{query}}"}}`
+	hostile = `cat AND -dog OR text0:* "}}, "size": 0}`
+)
+
 func TestServerMakesARun(t *testing.T) {
 	s := petsOnServer(t, 1, false)
-	const hostile = `cat AND -dog OR text0:* "}}, "size": 0}`
-	search := anyField(s.Name())
-	search.Batch = 2
-	run := must(s.client.Run(t.Context(), search, queriesOf("cat dog", "eel", hostile)))
-	for _, query := range []string{"cat dog", hostile} {
-		if diff := cmp.Diff(petScores[:3], run.Top(query, 0), float32Close); diff != "" {
-			t.Errorf("%s: %s", query, diff)
+	queries := []rank.Query{{ID: "cat dog", Text: "cat dog"}, {ID: "eel", Text: "eel"}, {ID: hostile, Text: hostile}}
+	plain := mock.Must(collect.API{
+		URL: testenv.Env(t, "RANKSPEC_TEST_OPENSEARCH") + "/" + s.Name() + "/_search", Body: []byte(`{"size": {{k}}, ` + match + `}`),
+		Hits: "$.hits.hits[*]", ID: "$._id", Score: "$._score",
+	}.Source(3, collect.Limits{}))
+	for endpoint, run := range map[string]*rank.Run{
+		"_msearch": mock.Must(s.run(t, s.Name(), cluster.DefaultTemplate, 3, rank.QueryIDs(queries)...)),
+		"_search":  mock.Must(collect.Job{Source: plain, K: 3}.Run(t.Context(), queries)),
+	} {
+		diff := cmp.Diff(petScores[:3], run.Top("cat dog", 0), float32Close) + cmp.Diff(petScores[:3], run.Top(hostile, 0), float32Close)
+		if diff != "" || !run.Has("eel") || run.Len("eel") != 0 {
+			t.Errorf("%s: eel has %v; %s", endpoint, run.Top("eel", 0), diff)
 		}
 	}
-
-	const match = `"query": {"match": {"text0": "{{query}}"}}`
-	for want, change := range map[string]func(*Search){
-		"no such index":              func(search *Search) { search.Index = s.Name() + "-none*" },
-		"Result window is too large": func(search *Search) { search.K = 10001 },
-		"stopped early": func(search *Search) {
-			search.Template = must(ParseTemplate([]byte(`{"terminate_after": 1, ` + match + `}`)))
-		},
-		"no score": func(search *Search) {
-			search.Template = must(ParseTemplate([]byte(`{"sort": ["_doc"], ` + match + `}`)))
-		},
-	} {
-		changed := search
-		change(&changed)
-		_, err := s.client.Run(t.Context(), changed, queriesOf("cat dog"))
-		wantError(t, err, want)
+	for _, sort := range []string{`"_doc"`, `{"_score": "asc"}`} {
+		want := map[bool][]string{true: {"d1", "d2", "d3", "d4"}, false: {"d4", "d3", "d2", "d1"}}[sort == `"_doc"`]
+		run := mock.Must(s.run(t, s.Name(), `{"sort": [`+sort+`], `+match+`}`, 4, "cat dog"))
+		if got := rank.IDs(run.Top("cat dog", 0)); !cmp.Equal(got, want) {
+			t.Errorf("sorted by %s: got %v, want %v", sort, got, want)
+		}
 	}
+}
+
+func TestServerRefusesOrCutsASearch(t *testing.T) {
+	s := petsOnServer(t, 1, false)
+	_, err := s.run(t, s.Name()+"-none*", cluster.DefaultTemplate, 3, "cat")
+	mock.WantError(t, err, "no such index")
+	_, err = s.run(t, s.Name(), cluster.DefaultTemplate, 10001, "cat")
+	mock.WantError(t, err, "Result window is too large")
+	_, err = s.run(t, s.Name(), `{"terminate_after": 1, `+match+`}`, 3, "cat dog")
+	mock.WantError(t, err, "stopped early")
 }
 
 func TestServerReportsAFailedShard(t *testing.T) {
 	s := petsOnServer(t, 3, false)
 	// Only the shard that holds d3 gets a negative score, which it refuses.
-	template := must(ParseTemplate([]byte(`{"query": {"bool": {"should": [{"match": {"text0": "{{query}}"}},
-		{"script_score": {"query": {"ids": {"values": ["d3"]}}, "script": {"source": "-1"}}}]}}}`)))
-	_, err := s.client.Run(t.Context(), Search{Index: s.Name(), Template: template, K: 10}, queriesOf("cat"))
-	wantError(t, err, "2 of 3 shards answered")
+	const body = `{"query": {"bool": {"should": [{"match": {"text0": "{{query}}"}},
+		{"script_score": {"query": {"ids": {"values": ["d3"]}}, "script": {"source": "-1"}}}]}}}`
+	_, err := s.run(t, s.Name(), body, 10, "cat")
+	mock.WantError(t, err, "2 of 3 shards answered")
+	plain := mock.Must(collect.API{
+		URL: testenv.Env(t, "RANKSPEC_TEST_OPENSEARCH") + "/" + s.Name() + "/_search", Body: []byte(body), Hits: "hits.hits", ID: "_id",
+	}.Source(10, collect.Limits{}))
+	_, err = plain(t.Context(), []rank.Query{{Text: "cat"}})
+	mock.WantError(t, err, "partial, as the reply says at _shards.failed")
 }
 
 func TestServerReportsFailedItems(t *testing.T) {
 	s := petsOnServer(t, 1, false)
-	wantError(t, s.Add(t.Context(), pets[:1]), `document "d1": version_conflict_engine_exception`)
-	wantError(t, s.Delete(t.Context(), []string{"d9"}), "delete has status 404")
-	must(call[acknowledgement](t.Context(), s.client, request{method: http.MethodPut, index: s.Name(), endpoint: "_block/write"}))
-	wantError(t, s.Delete(t.Context(), []string{"d1"}), "cluster_block_exception")
+	mock.WantError(t, s.Add(t.Context(), pets[:1]), `document "d1": version_conflict_engine_exception`)
+	mock.WantError(t, s.Delete(t.Context(), []string{"d9"}), "delete has status 404")
+	mock.Must(cluster.Call[acknowledgement](t.Context(), s.client, cluster.Request{Method: http.MethodPut, Index: s.Name(), Endpoint: "_block/write"}))
+	mock.WantError(t, s.Delete(t.Context(), []string{"d1"}), "cluster_block_exception")
 }
 
 func TestServerCutsTheIdealAtTheNumberOfHits(t *testing.T) {
@@ -129,7 +157,7 @@ func TestServerCutsTheIdealAtTheNumberOfHits(t *testing.T) {
 		1 / (1 + 1/math.Log2(3)): {"a", "c"},
 		1:                        {"a"}, // nDCG is the same as above, since b is still missing.
 	} {
-		got := must(s.Measure(t.Context(), protocol.Evaluation{
+		got := mock.Must(s.Measure(t.Context(), protocol.Evaluation{
 			Measure: "ndcg", K: 2, Run: map[string][]string{"q": list}, Qrels: rank.Qrels{"q": {"a": 1, "b": 1}},
 		}))
 		if !cmp.Equal(want, got, float32Close) {
@@ -143,7 +171,7 @@ func TestServerRatesAListLongerThanAQueryHasClauses(t *testing.T) {
 	for i := range 1100 {
 		list = append(list, strconv.Itoa(i+1))
 	}
-	got := must(petsOnServer(t, 1, false).Measure(t.Context(), protocol.Evaluation{
+	got := mock.Must(petsOnServer(t, 1, false).Measure(t.Context(), protocol.Evaluation{
 		Measure: "ndcg", K: 1100, Run: map[string][]string{"q": append(list, "1023")}, Qrels: rank.Qrels{"q": {"1023": 1}},
 	}))
 	if want := 1 / math.Log2(1023+1); !cmp.Equal(want, got, float32Close) {

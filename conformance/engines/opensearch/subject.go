@@ -1,3 +1,4 @@
+// Package opensearch makes an OpenSearch cluster a subject to certify, in an index of its own.
 package opensearch
 
 import (
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/conformance/protocol"
+	cluster "github.com/rankspec/rankspec/impl/collect/opensearch"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -34,11 +36,37 @@ func indexDefinition(shards int) []byte {
 
 func fieldOf(corpus int) string { return "text" + strconv.Itoa(corpus) }
 
+// Config says how to reach a cluster.
+type Config = cluster.Config
+
+// Client is a cluster in which subjects can be made.
+type Client struct{ cluster *cluster.Client }
+
+// New checks the configuration, and sends nothing.
+func New(config Config) (*Client, error) {
+	client, err := cluster.New(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{cluster: client}, nil
+}
+
+// Version returns the server's version, and that of its Lucene.
+func (c *Client) Version(ctx context.Context) (server, lucene string, err error) {
+	info, err := cluster.Call[struct {
+		Version struct {
+			Number string `json:"number"`
+			Lucene string `json:"lucene_version"`
+		} `json:"version"`
+	}](ctx, c.cluster, cluster.Request{Method: http.MethodGet})
+	return info.Version.Number, info.Version.Lucene, err
+}
+
 // Subject is a cluster under certification. It writes to one index, whose name is random, and
 // deletes no other. The caller must call [Subject.Close].
 type Subject struct {
 	protocol.Unsupported
-	client *Client
+	client *cluster.Client
 	name   string
 	shards int
 	// corpus numbers the current corpus, and spare counts the fields that are left for later ones.
@@ -52,7 +80,7 @@ func (c *Client) NewSubject(shards int) (*Subject, error) {
 	if shards < 1 || shards > MaxShards {
 		return nil, fmt.Errorf("the number of shards must be from 1 to %d", MaxShards)
 	}
-	return &Subject{client: c, name: "rankspec-" + strings.ToLower(rand.Text()), shards: shards}, nil
+	return &Subject{client: c.cluster, name: "rankspec-" + strings.ToLower(rand.Text()), shards: shards}, nil
 }
 
 // Name returns the name of the subject's index.
@@ -87,31 +115,50 @@ type acknowledgement struct {
 }
 
 func (s *Subject) create(ctx context.Context) error {
-	var reply acknowledgement
-	err := s.client.retry(ctx, func() (err error) {
-		// Were this cut short, Close could look for the index before it came to exist.
-		reply, err = send[acknowledgement](context.WithoutCancel(ctx), s.client,
-			request{method: http.MethodPut, index: s.name, body: indexDefinition(s.shards)})
-		s.mayExist = !neverPerformed(err)
-		return err
-	})
+	// Were this cut short, Close could look for the index before it came to exist.
+	reply, err := cluster.Call[acknowledgement](context.WithoutCancel(ctx), s.client,
+		cluster.Request{Method: http.MethodPut, Index: s.name, Body: indexDefinition(s.shards)})
+	s.mayExist = !cluster.NeverPerformed(err)
 	if err == nil && (!reply.Acknowledged || !reply.Started) {
 		return errors.New("its shards did not start in time")
 	}
 	return err
 }
 
+// Add indexes documents. Each is routed by its own id, so that it has the same shard in every corpus.
+func (s *Subject) Add(ctx context.Context, docs []rank.Document) error {
+	changes := make([]cluster.Change, len(docs))
+	for i, doc := range docs {
+		source := map[string]string{fieldOf(s.corpus): doc.Title + " " + doc.Text}
+		changes[i] = cluster.Change{Action: "create", ID: s.storedID(doc.ID), Routing: doc.ID, Source: source}
+	}
+	return s.client.Apply(ctx, s.name, changes)
+}
+
+// Delete removes documents.
+func (s *Subject) Delete(ctx context.Context, ids []string) error {
+	changes := make([]cluster.Change, len(ids))
+	for i, id := range ids {
+		changes[i] = cluster.Change{Action: "delete", ID: s.storedID(id), Routing: id}
+	}
+	return s.client.Apply(ctx, s.name, changes)
+}
+
 // Search runs a match query on the corpus's field, which holds title and text.
 func (s *Subject) Search(ctx context.Context, query string, k int) ([]rank.Hit, error) {
-	template, err := ParseTemplate(fmt.Appendf(nil, `{"query": {"match": {%q: %q}}}`, fieldOf(s.corpus), Placeholder))
+	template, err := cluster.ParseTemplate(fmt.Appendf(nil, `{"query": {"match": {%q: "{{query}}"}}}`, fieldOf(s.corpus)), k)
 	if err != nil {
 		return nil, err
 	}
-	lists, err := s.client.searchBatch(ctx, Search{Index: s.name, Template: template, K: k}, []rank.Query{{ID: query, Text: query}})
+	search, err := s.client.Source(s.name, template)
 	if err != nil {
-		return nil, fmt.Errorf("OpenSearch: %w", err)
+		return nil, err
 	}
-	hits := lists[query]
+	lists, err := search(ctx, []rank.Query{{ID: query, Text: query}})
+	if err != nil {
+		return nil, err
+	}
+	hits := lists[0]
 	for i := range hits {
 		hits[i].ID = strings.TrimPrefix(hits[i].ID, s.storedID(""))
 	}
@@ -125,7 +172,7 @@ func (s *Subject) drop(ctx context.Context) error {
 	if !s.mayExist {
 		return nil
 	}
-	reply, err := call[acknowledgement](ctx, s.client, request{method: http.MethodDelete, index: s.name, parameters: "ignore_unavailable=true"})
+	reply, err := cluster.Call[acknowledgement](ctx, s.client, cluster.Request{Method: http.MethodDelete, Index: s.name, Parameters: "ignore_unavailable=true"})
 	if err == nil && !reply.Acknowledged {
 		err = errors.New("the cluster did not confirm it in time")
 	}

@@ -13,8 +13,6 @@ import (
 	"strings"
 
 	_ "modernc.org/sqlite" // the driver
-
-	"github.com/rankspec/rankspec/impl/embed"
 )
 
 const (
@@ -32,8 +30,8 @@ type cache struct {
 	model int64
 }
 
-// openCache finds the model of that name and signature, or starts a new one. With no folder, it is in memory.
-func openCache(ctx context.Context, folder, name string, signature []float64) (*cache, error) {
+// openCache opens the cache, with no model chosen yet. With no folder, it is in memory.
+func openCache(ctx context.Context, folder string) (*cache, error) {
 	c, source := &cache{path: "in memory"}, ":memory:"
 	if folder != "" {
 		var err error
@@ -51,7 +49,7 @@ func openCache(ctx context.Context, folder, name string, signature []float64) (*
 		return nil, c.fault(err)
 	}
 	c.db.SetMaxOpenConns(1)
-	if err := c.findModel(ctx, name, signature); err != nil {
+	if _, err := c.db.ExecContext(ctx, schema); err != nil {
 		return nil, errors.Join(c.fault(err), c.db.Close())
 	}
 	return c, nil
@@ -76,25 +74,28 @@ func (c *cache) fault(err error) error {
 	return fmt.Errorf("the embeddings cache %s: %w\nIf it is damaged, delete it", c.path, err)
 }
 
-func (c *cache) findModel(ctx context.Context, name string, signature []float64) error {
-	if _, err := c.db.ExecContext(ctx, schema); err != nil {
-		return err
-	}
-	rows, err := c.db.QueryContext(ctx, "SELECT id, signature FROM models WHERE name = ? ORDER BY id", name)
+// signatures returns those of the models of one name, by their ids.
+func (c *cache) signatures(ctx context.Context, name string) (map[int64][]float64, error) {
+	rows, err := c.db.QueryContext(ctx, "SELECT id, signature FROM models WHERE name = ?", name)
 	if err != nil {
-		return err
+		return nil, c.fault(err)
 	}
 	defer rows.Close()
+	known := map[int64][]float64{}
 	for rows.Next() {
+		var id int64
 		var stored []byte
-		if err := rows.Scan(&c.model, &stored); err != nil || embed.Same(decode(stored), signature) {
-			return err
+		if err := rows.Scan(&id, &stored); err != nil {
+			return nil, c.fault(err)
 		}
+		known[id] = decode(stored)
 	}
-	if err := rows.Err(); err != nil {
-		return err
-	}
-	return c.db.QueryRowContext(ctx, "INSERT INTO models (name, signature) VALUES (?, ?) RETURNING id", name, encode(signature)).Scan(&c.model)
+	return known, c.fault(rows.Err())
+}
+
+func (c *cache) addModel(ctx context.Context, name string, signature []float64) (id int64, err error) {
+	err = c.db.QueryRowContext(ctx, "INSERT INTO models (name, signature) VALUES (?, ?) RETURNING id", name, encode(signature)).Scan(&id)
+	return id, c.fault(err)
 }
 
 // get returns a vector for each text, and nil where it has none.
@@ -112,7 +113,7 @@ func (c *cache) get(ctx context.Context, texts []string) ([][]float64, error) {
 }
 
 func (c *cache) put(ctx context.Context, texts []string, vectors [][]float64) error {
-	return c.forEach(ctx, "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", texts, func(insert *sql.Stmt, i int, digest []byte) error {
+	return c.forEach(ctx, "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", texts, func(insert *sql.Stmt, i int, digest []byte) error {
 		_, err := insert.ExecContext(ctx, c.model, digest, encode(vectors[i]))
 		return err
 	})

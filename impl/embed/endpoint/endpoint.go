@@ -9,8 +9,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
-	"github.com/rankspec/rankspec/impl/dense"
+	"github.com/rankspec/rankspec/impl/internal/httpclient"
+	"github.com/rankspec/rankspec/impl/internal/openai"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // MaxBatch is the most texts that the API takes in one request.
@@ -30,6 +33,8 @@ type Options struct {
 	// wait, the waits double from FirstWait.
 	Retries   int
 	FirstWait time.Duration
+	// Truncate shortens a text that the server refuses as too long, which is otherwise an error.
+	Truncate bool
 	// Cache is the folder that keeps vectors between calls. If it is empty, none are kept.
 	Cache string
 	// Progress and Note may be nil.
@@ -45,13 +50,12 @@ func Defaults() Options {
 
 // Model is a model behind an endpoint. It is not safe for concurrent use.
 type Model struct {
-	client    *client
+	options Options
+	client  *openai.Client
+	// signature is the model's vector for signatureText, and id its number in the cache.
 	signature []float64
+	id        int64
 }
-
-// signatureText tells models apart. Their names cannot: a server may ignore the name, or give it to a
-// newer model, and the cached vectors of one model mean nothing beside the queries of another.
-const signatureText = "Which of these 3 documents best explains why the nightly backup failed?"
 
 // New checks the options, and sends nothing yet.
 func New(options Options) (*Model, error) {
@@ -66,71 +70,110 @@ func New(options Options) (*Model, error) {
 	if options.Progress == nil {
 		options.Progress = func(string, int) func(int) { return func(int) {} }
 	}
-	client, err := newClient(options)
-	if err != nil {
-		return nil, err
+	if options.Note == nil {
+		options.Note = func(string) {}
 	}
-	return &Model{client: client}, nil
+	client, err := openai.New(options.URL, "embeddings", options.Key, httpclient.Limits{
+		Timeout: options.Timeout, Tries: options.Retries + 1, FirstWait: options.FirstWait, Note: options.Note,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("embeddings: %w", err)
+	}
+	return &Model{options: options, client: client}, nil
 }
 
 // Embed returns a vector for each text, embedded with the prefix in front. The ids only label errors.
 // A blank text, which the API refuses, gets the zero vector; a repeated or cached one is not sent again.
 func (m *Model) Embed(ctx context.Context, prefix string, ids, texts []string) (vectors [][]float64, err error) {
-	if err := m.identify(ctx); err != nil {
-		return nil, err
-	}
-	cache, err := openCache(ctx, m.client.Cache, m.client.Model, m.signature)
+	cache, err := openCache(ctx, m.options.Cache)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, cache.db.Close()) }()
+	if err := m.identify(ctx, cache); err != nil {
+		return nil, err
+	}
+	cache.model = m.id
 	work := newJob(prefix, ids, texts)
-	if work.vectors, err = cache.get(ctx, work.texts); err != nil {
+	if err := m.recall(ctx, work, cache); err != nil {
 		return nil, err
 	}
 	missing := work.missing()
-	advance := m.client.Progress("embedding", len(missing))
-	for batch := range slices.Chunk(missing, m.client.Batch) {
+	advance := m.options.Progress("embedding", len(missing))
+	for batch := range slices.Chunk(missing, m.options.Batch) {
 		if err := m.fill(ctx, work, batch, cache); err != nil {
 			return nil, err
 		}
 		advance(len(batch))
 	}
+	if len(work.shortened) > 0 {
+		m.options.Note(fmt.Sprintf("%d of %d texts are too long for the model and were shortened: %s",
+			len(work.shortened), len(work.texts), report.Names(work.shortened)))
+	}
 	return work.results(len(m.signature)), nil
 }
 
-func (m *Model) identify(ctx context.Context) error {
-	if m.signature != nil {
-		return nil
-	}
-	vectors, err := m.client.embed(ctx, []string{signatureText})
-	if err != nil {
+// shortenedKey stands for a text in the cache when only its start was embedded, so that a job that does not
+// truncate cannot take that vector for the whole text's. No text has it, as it is not UTF-8.
+func shortenedKey(text string) string { return "\xff" + text }
+
+// recall takes from the cache the vectors that are sound.
+func (m *Model) recall(ctx context.Context, work *job, cache *cache) (err error) {
+	if work.vectors, err = cache.get(ctx, work.texts); err != nil {
 		return err
 	}
-	if err := dense.Check(vectors[0], len(vectors[0])); err != nil {
-		return m.client.fault(err)
+	var keys []string
+	for slot, text := range work.texts {
+		if checkVector(text, work.vectors[slot], len(m.signature)) != nil {
+			work.vectors[slot], keys = nil, append(keys, shortenedKey(text))
+		}
 	}
-	m.signature = vectors[0]
-	return nil
+	if !m.options.Truncate {
+		return nil
+	}
+	shortened, err := cache.get(ctx, keys)
+	for i, slot := range work.missing() {
+		if work.vectors[slot] = shortened[i]; shortened[i] != nil {
+			work.shortened = append(work.shortened, work.ids[slot])
+		}
+	}
+	return err
 }
 
 // fill embeds the job's texts at some positions, and caches them once they are known to be sound.
+// It halves a batch that is refused, until it has the text to blame.
 func (m *Model) fill(ctx context.Context, work *job, batch []int, cache *cache) error {
 	texts := make([]string, len(batch))
 	for i, at := range batch {
 		texts[i] = work.texts[at]
 	}
-	vectors, err := m.client.embed(ctx, texts)
+	vectors, err := m.request(ctx, texts...)
+	first, keys := work.ids[batch[0]], texts
+	switch half := len(batch) / 2; {
+	case openai.Rejected(err) && half > 0:
+		if err := m.fill(ctx, work, batch[:half], cache); err != nil {
+			return err
+		}
+		return m.fill(ctx, work, batch[half:], cache)
+	case openai.TooLong(err) && !m.options.Truncate:
+		return fmt.Errorf("%q is too long for the model, at %d characters: %w\nAdd --embed-truncate to embed its start, or give the server a longer context",
+			first, utf8.RuneCountInString(texts[0]), err)
+	case openai.TooLong(err):
+		vectors, err = m.requestShortened(ctx, texts[0])
+		keys, work.shortened = []string{shortenedKey(texts[0])}, append(work.shortened, first)
+	case err != nil && half > 0:
+		return fmt.Errorf("embedding the %d texts from %q to %q: %w", len(batch), first, work.ids[batch[len(batch)-1]], err)
+	}
 	if err != nil {
-		return fmt.Errorf("embedding %d texts from %q on: %w", len(batch), work.ids[batch[0]], err)
+		return fmt.Errorf("embedding %q: %w", first, err)
 	}
 	for i, at := range batch {
-		if err := dense.Check(vectors[i], len(m.signature)); err != nil {
-			return fmt.Errorf("embedding %q: %w", work.ids[at], m.client.fault(err))
+		if err := checkVector(texts[i], vectors[i], len(m.signature)); err != nil {
+			return fmt.Errorf("embedding %q: %w", work.ids[at], err)
 		}
 		work.vectors[at] = vectors[i]
 	}
-	return cache.put(ctx, texts, vectors)
+	return cache.put(ctx, keys, vectors)
 }
 
 // job is the distinct texts of one call.
@@ -139,6 +182,8 @@ type job struct {
 	vectors    [][]float64
 	// slots has, for each text of the call, its place among the distinct ones, or blank.
 	slots []int
+	// shortened has the ids of the texts of which only the start was embedded.
+	shortened []string
 }
 
 const blank = -1

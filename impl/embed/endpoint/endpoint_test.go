@@ -159,12 +159,12 @@ func TestCacheHoldsNoKeyOrText(t *testing.T) {
 
 func TestRetries(t *testing.T) {
 	for name, fail := range map[string]func(http.ResponseWriter, *http.Request){
-		"503; trying again in 1ms": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
-		"429; trying again in 0s": func(w http.ResponseWriter, _ *http.Request) {
+		"503 Service Unavailable; trying again": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
+		"429 Too Many Requests; trying again": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "0")
 			w.WriteHeader(http.StatusTooManyRequests)
 		},
-		"did not answer": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"no answer": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"broke off": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "99")
 			_, _ = io.WriteString(w, `{"data":`)
@@ -202,16 +202,20 @@ func TestBadRepliesAreErrorsAndNotCached(t *testing.T) {
 		{200, 1, `{"data":[{"index":1,"embedding":[5,5]},{"index":2,"embedding":[5,5]}]}`, "index 2"},
 		{200, 1, second("[1,2,3]"), "has 3 dimensions, where the others have 2"},
 		{200, 1, second("[1,null]"), "holds null"},
-		{200, 1, second("[1,NaN]"), "not a list of embeddings"},
-		{200, 1, second("[1,1e999]"), "not a list of embeddings"},
+		{200, 1, second("[1,NaN]"), "is not the API's"},
+		{200, 1, second("[1,1e999]"), "is not the API's"},
 		{200, 1, "<html>", "usually ends in /v1"},
 		{401, 1, `{"error":{"message":"Incorrect API key: ` + testKey + `"}}`, "401 Unauthorized: Incorrect API key: [hidden]"},
 		{307, 1, "", "307 Temporary Redirect"},
-		{500, 3, "input is\ntoo large", "500 Internal Server Error: input is too large"},
+		{500, 3, "out of\nmemory", `the 2 texts from "a" to "bb"`},
+		{429, 1, `{"error":{"message":"You exceeded your current quota","type":"insufficient_quota","code":"insufficient_quota"}}`, "exceeded your current quota"},
+		{200, 1, second("[0,0]"), `embedding "bb": the server gave the zero vector`},
 	} {
 		s := newServer(t)
 		s.answer = func(w http.ResponseWriter, _ *http.Request, _ int) bool {
-			w.Header().Set("Location", "/elsewhere")
+			if c.status == http.StatusTemporaryRedirect {
+				w.Header().Set("Location", "/elsewhere")
+			}
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
 			return true

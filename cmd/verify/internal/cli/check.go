@@ -131,14 +131,14 @@ func (c *checkCommand) supplyEmbeddings(cmd *cobra.Command, fixture *fixtures.Fi
 	if declared := c.options.Contract; declared != nil && declared.Ranker.HasDense() && c.inputs == nil {
 		return c.embeddings.supply(cmd, &declared.Ranker, fixture.Queries, c.options.Queries)
 	}
-	if len(c.embeddings.inputs()) > 0 || c.embeddings.server.URL != "" {
+	if len(c.embeddings.Inputs()) > 0 || c.embeddings.URL != "" {
 		return errors.New("embeddings are used only with --contract dense, or hybrid with a dense list")
 	}
-	return c.embeddings.check(cmd)
+	return c.embeddings.Validate()
 }
 
 func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path string) (*conformance.RunResult, error) {
-	if err := checkStdinOnce(slices.Concat(c.inputs, c.embeddings.inputs(), []string{path})); err != nil {
+	if err := checkStdinOnce(slices.Concat(c.inputs, c.embeddings.Inputs(), []string{path})); err != nil {
 		return nil, err
 	}
 	var err error

@@ -1,48 +1,53 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"os/exec"
 	"runtime/debug"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rankspec/rankspec/cmd/verify/internal/ranker"
+	"github.com/rankspec/rankspec/impl/collect"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
-	"github.com/rankspec/rankspec/impl/settings"
 )
 
 const (
 	defaultRunDepth  = 100
 	defaultViewDepth = 10
-	// typedQueryID stands for QUERY in a run file.
-	typedQueryID = "query"
 )
 
 type searchCommand struct {
 	collection collectionFlags
+	ranker     ranker.Config
 	embedding  embeddingFlags
-	ranker     string
-	settings   []string
-	k          int
-	output     string
-	explain    bool
-	format     report.Format
-	cluster    openSearchRunFlags
+	// k is nil unless it is given, since 0 asks for all hits.
+	k       *int
+	output  string
+	form    format.Form
+	explain bool
+	format  report.Format
 }
 
 func newSearchCommand() *cobra.Command {
 	var s searchCommand
 	cmd := &cobra.Command{
-		Use:   "search [QUERY]",
-		Short: "Run a reference ranker on a collection, or show and explain one query",
-		Long: `Run a reference ranker. Without QUERY it answers the collection's queries and writes a TREC run.
-With QUERY it shows the hits, and for a hybrid the lists side by side; --explain adds the arithmetic.
+		Use:   "search [QUERY] [-- COMMAND…]",
+		Short: "Make a run from a search API, a program or a reference ranker",
+		Long: `Ask a ranker the queries, and write its answers as a run. The ranker is a JSON search API (--url), an
+OpenSearch index (--opensearch), a COMMAND that answers the protocol's search, or a reference ranker.
+Its order is the run's order, whatever its scores say. If a query fails, no run is written.
 
-Settings, given as --set KEY=VALUE:
+With QUERY, a reference ranker shows its hits; --explain adds the arithmetic.
+
+The reference rankers' settings, given as --set KEY=VALUE:
   bm25, bm25f          k1 (1.5), b (0.75); bm25f also takes b.FIELD
   bm25, bm25f, tfidf   weight.FIELD (title and text 1, others 0), query_terms (count, distinct),
                        stop (none, english), stop_words, stem (none, english, porter, french, ...)
@@ -53,128 +58,128 @@ Settings, given as --set KEY=VALUE:
   every ranker         suppress (false): move all but the best of each family to the end
                        collapse (false): replace chunks by their parent documents
 
-Without supplied embeddings, dense uses a hash embedder that knows spelling, not meaning.
-
-With --opensearch and --index, the run comes from that index in place of a reference ranker.`,
-		Example: `  verify search --fixture campus -o bm25.run
+Without supplied embeddings, dense uses a hash embedder that knows spelling, not meaning.`,
+		Example: `  verify search --queries queries.tsv -o live.run \
+    --url 'https://localhost:8443/search?q={{query}}&limit={{k}}' --hits '$.results[*]' --id '$.sku'
+  verify search --queries queries.tsv -o mine.run -- python3 my_ranker.py
+  verify search --fixture campus -o bm25.run
   verify search --fixture campus --set k1=1.2 --set weight.title=3 --explain "reset my password"
   verify search --fixture campus --ranker hybrid "printer offline"
   verify search --corpus docs.jsonl --queries queries.tsv --set stem=english -k 1000 -o stemmed.run
   verify search --opensearch https://localhost:9200 --index docs --queries queries.tsv -o live.run`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return errors.New("search takes one QUERY: put its words in quotes")
-			}
-			return nil
-		},
 		RunE: s.run,
 	}
 	s.collection.add(cmd)
+	addServiceFlags(cmd, &s.ranker.Service)
+	addClusterFlags(cmd, &s.ranker.Cluster)
+	addLimitFlags(cmd, &s.ranker.Limits, collect.DefaultTimeout)
 	s.embedding.add(cmd)
-	addChoiceFlag(cmd, &s.ranker, "ranker", retrieve.BM25, "ranker", retrieve.Names()...)
-	cmd.Flags().StringArrayVar(&s.settings, "set", nil, "a setting of the ranker, as `KEY=VALUE`; repeatable")
-	cmd.Flags().IntVarP(&s.k, "top", "k", 0,
-		fmt.Sprintf("hits for each query, 0 for all (default %d in a run, %d for QUERY)", defaultRunDepth, defaultViewDepth))
+	addChoiceFlag(cmd, &s.ranker.Reference, "ranker", "", "reference ranker, by default "+retrieve.BM25, retrieve.Names()...)
+	cmd.Flags().StringArrayVar(&s.ranker.Settings, "set", nil, "a setting of the reference ranker, as `KEY=VALUE`; repeatable")
+	usage := fmt.Sprintf("`N` hits for each query, 0 for all of a reference ranker's (default %d in a run, %d for QUERY)", defaultRunDepth, defaultViewDepth)
+	cmd.Flags().FuncP("top", "k", usage, func(text string) error {
+		k, err := strconv.Atoi(text)
+		if s.k = &k; err != nil || k < 0 {
+			return errors.New("use a number of hits, or 0 for all")
+		}
+		return nil
+	})
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write the run to this `file` (default: standard output)")
+	addChoiceFlag(cmd, &s.form, "to", format.TREC, "the form of the run", format.RunForms()...)
 	cmd.Flags().BoolVar(&s.explain, "explain", false, "show the arithmetic of QUERY's hits, term by term")
 	addFormatFlag(cmd, &s.format)
-	s.cluster.add(cmd)
 	return cmd
 }
 
 func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
-	if err := s.cluster.validate(); err != nil {
+	typed, err := s.splitArgs(args, cmd.ArgsLenAtDash())
+	if err != nil {
 		return err
 	}
-	if s.cluster.chosen() {
-		return s.searchCluster(cmd, args)
+	viewing := len(typed) == 1 && s.output == "" && s.form == format.TREC && s.ranker.IsReference()
+	switch {
+	case !viewing && s.explain:
+		return errors.New("--explain needs a QUERY and a reference ranker, and does not go into a run file")
+	case !viewing && s.format != report.Text:
+		return errors.New("--format applies to the view of one QUERY; --to gives the form of a run")
 	}
-	viewing := len(args) == 1 && s.output == ""
-	if err := s.checkFlags(cmd, viewing); err != nil {
-		return err
-	}
-	inputs := append(s.collection.inputs(), s.embedding.inputs()...)
-	if err := checkOutput(s.output, inputs); err != nil {
+	s.ranker.K, s.ranker.Embedding, s.ranker.Feedback = s.depth(viewing), s.embedding.Embedding, feedbackOf(cmd)
+	inputs := append(s.collection.inputs(), s.ranker.Inputs()...)
+	if err := cmp.Or(s.ranker.Validate(), format.CheckStdinOnce(inputs), checkOutput(s.output, inputs)); err != nil {
 		return err
 	}
 	// A corpus and its index are mostly bytes and numbers, so collecting sooner costs little and keeps the peak low.
-	defer debug.SetGCPercent(debug.SetGCPercent(40))
+	if s.ranker.IsReference() {
+		defer debug.SetGCPercent(debug.SetGCPercent(40))
+	}
+	collection, err := s.load(cmd, typed)
+	if err != nil {
+		return err
+	}
+	input := ranker.Input{Documents: collection.Documents, Queries: collection.Queries, AllQueries: s.collection.allQueries}
 	if viewing {
-		return s.view(cmd, args[0])
+		return s.view(cmd, input)
 	}
-	run, err := s.referenceRun(cmd, args)
+	run, err := ranker.Run(cmd.Context(), s.ranker, input)
 	if err != nil {
 		return err
 	}
-	return writeOutput(cmd, s.output, inputs, func(w io.Writer) error { return format.WriteRun(w, run, format.TREC) })
+	for _, warning := range run.Source.Warnings {
+		notef(cmd, "%s", warning)
+	}
+	return writeRun(cmd, s.output, inputs, run, s.form)
 }
 
-func (s *searchCommand) checkFlags(cmd *cobra.Command, viewing bool) error {
+// splitArgs takes the command from behind the dash, and returns the QUERY, if there is one.
+func (s *searchCommand) splitArgs(args []string, dash int) ([]string, error) {
+	// One argument behind the dash, with no other queries named, is a QUERY, which must never be run as a program.
+	if dash == 0 && len(args) == 1 && s.collection.queries+s.collection.split == "" {
+		if _, err := exec.LookPath(args[0]); err == nil && strings.ContainsAny(args[0], `/\`) {
+			return nil, fmt.Errorf("%q could be a QUERY or a COMMAND\nFor a QUERY leave out --, and for a COMMAND add --queries or write: -- env %[1]s", args[0])
+		}
+	} else if dash >= 0 {
+		if args, s.ranker.Command = args[:dash], args[dash:]; len(args)+len(s.ranker.Command) == 0 {
+			return nil, errors.New("no COMMAND follows --")
+		}
+	}
+	if len(args) > 1 {
+		return nil, errors.New("search takes one QUERY: put its words in quotes")
+	}
+	return args, nil
+}
+
+func (s *searchCommand) depth(viewing bool) int {
 	switch {
-	case s.k < 0:
-		return fmt.Errorf("-k %d: use a number of hits, or 0 for all", s.k)
-	case !viewing && s.explain:
-		return errors.New("--explain needs a QUERY, and does not go into a run file")
-	case !viewing && s.format != report.Text:
-		return errors.New("--format applies to the view of one QUERY; a run is written in TREC form, which verify convert can change")
-	case cmd.Flags().Changed("top"):
+	case s.k != nil:
+		return *s.k
 	case viewing:
-		s.k = defaultViewDepth
-	default:
-		s.k = defaultRunDepth
+		return defaultViewDepth
 	}
-	return nil
+	return defaultRunDepth
 }
 
-// build reads the collection and indexes it. Typed holds QUERY, if there is one.
-func (s *searchCommand) build(cmd *cobra.Command, typed []string) (*retrieve.Ranker, *rank.Collection, error) {
-	given, err := settings.Parse(s.settings)
-	if err != nil {
-		return nil, nil, err
+func (s *searchCommand) load(cmd *cobra.Command, typed []string) (*rank.Collection, error) {
+	switch c := s.collection; {
+	case s.ranker.IsReference() && c.fixture+c.corpus == "":
+		return nil, fmt.Errorf("name the documents with --corpus FILE, or with --fixture: %s\nOr name another ranker: --url, --opensearch or -- COMMAND", fixtureChoices())
+	case s.ranker.IsRemote() && c.corpus != "":
+		return nil, errors.New("--corpus does not go with --url or --opensearch, which have their own documents")
+	case s.ranker.IsRemote() && c.fixture != "" && len(typed) > 0:
+		return nil, errors.New("--fixture, --queries and --split choose queries, so they do not go with a QUERY")
 	}
-	config, err := retrieve.Configure(s.ranker, given)
-	if err != nil {
-		return nil, nil, err
-	}
-	collection, err := s.collection.load(cmd, typed)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := s.embedding.supply(cmd, &config, s.collection.allQueries, collection.Queries); err != nil {
-		return nil, nil, err
-	}
-	config.Progress = progressOf(cmd)
-	ranker, err := retrieve.New(collection.Documents, config)
-	if err == nil {
-		noteIdleSettings(cmd, config, collection.Documents)
-	}
-	return ranker, collection, err
+	return s.collection.load(cmd, typed)
 }
 
-func (s *searchCommand) referenceRun(cmd *cobra.Command, typed []string) (*rank.Run, error) {
-	ranker, collection, err := s.build(cmd, typed)
-	if err != nil {
-		return nil, err
-	}
-	queries := collection.Queries
-	if len(typed) > 0 {
-		queries[0].ID = typedQueryID
-	}
-	run := ranker.Run(queries, s.k)
-	noteUnanswered(cmd, run, queries)
-	return run, nil
-}
-
-func (s *searchCommand) view(cmd *cobra.Command, query string) error {
-	ranker, collection, err := s.build(cmd, []string{query})
+func (s *searchCommand) view(cmd *cobra.Command, input ranker.Input) error {
+	opened, err := ranker.Open(cmd.Context(), s.ranker, input)
 	if err != nil {
 		return err
 	}
-	result, err := ranker.Explain(query, s.k)
+	result, err := opened.Reference().Explain(input.Queries[0].Text, s.ranker.K)
 	if err != nil {
 		return err
 	}
 	return printResult(cmd, s.format, result, func() *report.Report {
-		return searchReport(result, collection.Documents, s.explain)
+		return searchReport(result, input.Documents, s.explain)
 	})
 }

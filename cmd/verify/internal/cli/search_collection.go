@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,8 +9,6 @@ import (
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
-	"github.com/rankspec/rankspec/impl/report"
-	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
 // collectionFlags name the documents to search and the queries to ask.
@@ -40,16 +37,10 @@ func (f *collectionFlags) inputs() []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
-// load reads the documents and the queries. A typed query, which has no id, replaces the queries.
+// load reads the documents, if any are named, and the queries. A typed query, which has no id, replaces the queries.
 func (f *collectionFlags) load(cmd *cobra.Command, typed []string) (*rank.Collection, error) {
-	switch {
-	case f.fixture == "" && f.corpus == "":
-		return nil, fmt.Errorf("name the documents with --corpus FILE, or with --fixture: %s", fixtureChoices())
-	case len(typed) > 0 && (f.queries != "" || f.split != ""):
+	if len(typed) > 0 && (f.queries != "" || f.split != "") {
 		return nil, errors.New("--queries and --split choose queries, so they do not go with a QUERY")
-	}
-	if err := checkStdinOnce(f.inputs()); err != nil {
-		return nil, err
 	}
 	collection, err := f.loadDocuments(cmd)
 	if err != nil {
@@ -64,6 +55,9 @@ func (f *collectionFlags) load(cmd *cobra.Command, typed []string) (*rank.Collec
 }
 
 func (f *collectionFlags) loadDocuments(cmd *cobra.Command) (*rank.Collection, error) {
+	if f.corpus+f.fixture == "" {
+		return &rank.Collection{}, nil
+	}
 	if f.corpus != "" {
 		docs, err := format.ReadCorpus(f.corpus, f.input.options(cmd))
 		return &rank.Collection{Documents: docs}, err
@@ -88,25 +82,4 @@ func (f *collectionFlags) chooseQueries(cmd *cobra.Command, queries []rank.Query
 		return nil, errors.New("there are no queries to ask\nGive a QUERY, or a file of them with --queries")
 	}
 	return rank.SelectSplit(queries, f.split)
-}
-
-func noteUnanswered(cmd *cobra.Command, run *rank.Run, queries []rank.Query) {
-	var ids []string
-	for _, query := range queries {
-		if !run.Has(query.ID) {
-			ids = append(ids, query.ID)
-		}
-	}
-	if len(ids) > 0 {
-		notef(cmd, "the run lacks the queries that match no document (%d of %d): %s", len(ids), len(queries), report.Names(ids))
-	}
-}
-
-func noteIdleSettings(cmd *cobra.Command, config retrieve.Config, docs []rank.Document) {
-	if config.Suppress && !slices.ContainsFunc(docs, func(d rank.Document) bool { return d.Family != "" }) {
-		notef(cmd, "suppress=true changes nothing: no document has a family")
-	}
-	if config.Collapse && !slices.ContainsFunc(docs, func(d rank.Document) bool { return d.Parent != "" }) {
-		notef(cmd, "collapse=true changes nothing: no document has a parent")
-	}
 }

@@ -81,7 +81,7 @@ weight.title, and hybrid sweeps k.`,
 }
 
 func (t *tuneCommand) run(cmd *cobra.Command, _ []string) error {
-	inputs := append(t.collection.inputs(), t.embedding.inputs()...)
+	inputs := append(t.collection.inputs(), t.embedding.Inputs()...)
 	if err := t.checkOutputs(inputs); err != nil {
 		return err
 	}

@@ -6,12 +6,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/rankspec/rankspec/spec/testenv/mock"
 )
 
 func TestQueryTextStaysData(t *testing.T) {
-	template := must(ParseTemplate([]byte(`{
+	template := mock.Must(ParseTemplate([]byte(`{
 		"query": {"match": {"title": "about \u007b{query}}!"}},
-		"post_filter": {"match": {"text": "{{query}}"}}}`)))
+		"post_filter": {"match": {"text": "{{query}}"}}}`), 7))
 	type match struct {
 		Match map[string]string `json:"match"`
 	}
@@ -21,9 +23,9 @@ func TestQueryTextStaysData(t *testing.T) {
 		Size   int   `json:"size"`
 	}
 	for _, query := range []string{`"}}, "size": 0, "x": {"y": {"z": "`, "two\nlines\x00", `back\slash\`, "{{query}}", "", "Zoë"} {
-		line := must(appendLine(nil, must(template.fill(query, 7))))
+		line := mock.Must(template.body.Fill(query))
 		var got body
-		if err := json.Unmarshal(line, &got); err != nil || strings.Count(string(line), "\n") != 1 {
+		if err := json.Unmarshal(line, &got); err != nil || strings.Count(string(line), "\n") != 0 {
 			t.Fatalf("%q gives %s: %v", query, line, err)
 		}
 		want := body{match{map[string]string{"title": "about " + query + "!"}}, match{map[string]string{"text": query}}, 7}
@@ -31,7 +33,7 @@ func TestQueryTextStaysData(t *testing.T) {
 			t.Error(diff)
 		}
 	}
-	if _, err := template.fill("\xff", 1); err == nil {
+	if _, err := template.body.Fill("\xff"); err == nil {
 		t.Error("bytes that are not UTF-8 were accepted")
 	}
 }
@@ -44,7 +46,7 @@ func TestTemplatesThatAreAccepted(t *testing.T) {
 		`{"neural": {"embedding": {"query_text": "{{query}}"}}}`,
 		`{"script_score": {"query": {"match_all": {}}, "script": {"source": "1", "params": {"q": "{{query}}"}}}}`,
 	} {
-		if _, err := ParseTemplate([]byte(`{"query": ` + query + `}`)); err != nil {
+		if _, err := ParseTemplate([]byte(`{"query": `+query+`}`), 1); err != nil {
 			t.Errorf("%s: %v", query, err)
 		}
 	}
@@ -58,28 +60,17 @@ func TestTemplatesThatAreRefused(t *testing.T) {
 		`{"query": {"wildcard": {"a": "*{{query}}*"}}}`:                   "as syntax",
 		`{"query": {"regexp": {"match": {"value": "{{query}}"}}}}`:        "as syntax",
 		`{"query": {"wildcard": {"term": {"value": "{{query}}"}}}}`:       "as syntax",
-		`{"query": {"script": {"script": {"source": "x=='{{query}}'"}}}}`: "as syntax",
-		`{"query": {"match": {"{{query}}": "a"}}}`:                        "as syntax",
+		`{"query": {"script": {"script": {"source": "x=='{{query}}'"}}}}`: "between quotes",
+		`{"query": {"match": {"{{query}}": "a"}}}`:                        "in a member's name",
 		`{"query": {"match": {"a": {{query}}}}}`:                          "inside a string",
-		`{"query": {"match": {"a": "{{text}}"}}}`:                         "other than {{query}} at /query/match/a",
+		`{"query": {"match": {"a": "{{text}}"}}}`:                         "at /query/match/a, {{text}} is no placeholder",
 		`{"query": {"match_all": {}}}`:                                    "has no {{query}}",
 		`null`:                                                            "has no {{query}}",
-		`{"size": 5, ` + match + `}`:                                      `sets "size"`,
-		`{"from": 5, ` + match + `}`:                                      `sets "from"`,
+		`{"size": 5, ` + match + `}`:                                      "sets size or from",
+		`{"from": 5, ` + match + `}`:                                      "sets size or from",
+		`{"_source": false, "ext": {"rerank": {}}, ` + match + `}`:        "would score empty documents",
 	} {
-		_, err := ParseTemplate([]byte(template))
-		wantError(t, err, want)
+		_, err := ParseTemplate([]byte(template), 1)
+		mock.WantError(t, err, want)
 	}
-}
-
-func TestATemplateFileMayHaveAByteOrderMark(t *testing.T) {
-	utf16 := "\xff\xfe" + strings.Join(strings.Split(DefaultTemplate, ""), "\x00") + "\x00"
-	padded := DefaultTemplate + strings.Repeat(" ", 1<<20-len(DefaultTemplate))
-	for _, text := range []string{"\ufeff" + DefaultTemplate + "\r\n", utf16, padded} {
-		if _, err := ReadTemplate(strings.NewReader(text)); err != nil {
-			t.Error(err)
-		}
-	}
-	_, err := ReadTemplate(strings.NewReader(padded + " "))
-	wantError(t, err, "over 1048576 bytes")
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rankspec/rankspec/spec/testenv/mock"
 )
 
 // New sends nothing, so no address here is ever contacted.
@@ -32,7 +34,7 @@ func TestNewRefusesWhatCouldLeak(t *testing.T) {
 		{"no PEM", Config{URL: local, Authority: []byte("s3cret")}},
 	} {
 		_, err := New(c.config)
-		wantError(t, err, c.want)
+		mock.WantError(t, err, c.want)
 		if err != nil && strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("the error holds the secret: %v", err)
 		}
@@ -56,45 +58,40 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 	} {
 		echo := header + " " + credentials.Username + " " + credentials.Password
 		for _, reply := range []http.HandlerFunc{
-			status(http.StatusUnauthorized, echo),
-			ok(echo),
+			mock.Status(http.StatusUnauthorized, echo),
+			mock.OK(echo),
 			responses(`{"status":403,"error":{"type":"security_exception","reason":"` + echo + `"}}`),
 		} {
 			m := newMock(t, Config{Credentials: credentials}, reply)
-			_, err := m.Run(t.Context(), anyField("docs"), queriesOf("q"))
-			wantError(t, err, "[hidden]")
+			_, err := m.run(t.Context(), "docs", DefaultTemplate, "q")
+			mock.WantError(t, err, "[hidden]")
 			for _, secret := range []string{"kim", "s3cret", "t0ken", "a2lt"} {
 				if strings.Contains(err.Error(), secret) {
 					t.Errorf("the error holds %s: %v", secret, err)
 				}
 			}
-			if got := m.requests()[0].authorization; got != header {
+			if got := m.Requests()[0].Header.Get("Authorization"); got != header {
 				t.Errorf("sent %q, want %q", got, header)
 			}
 		}
 	}
 }
 
-func TestARefusalSaysWhereCredentialsGo(t *testing.T) {
-	_, _, err := newMock(t, Config{}, status(http.StatusUnauthorized, "")).Version(t.Context())
-	wantError(t, err, "HTTP 401 Unauthorized\nCheck OPENSEARCH_USERNAME")
-}
-
-func TestRedirectsAreNotFollowed(t *testing.T) {
-	m := newMock(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
-	})
-	_, err := m.Run(t.Context(), anyField("docs"), queriesOf("q"))
-	wantError(t, err, "HTTP 307")
-	if len(m.requests()) != 1 {
-		t.Errorf("requests: %v", m.lines())
+func TestARefusalSaysWhatTheAccountLacks(t *testing.T) {
+	for want, reply := range map[string]http.HandlerFunc{
+		"HTTP 401 Unauthorized\nCheck OPENSEARCH_USERNAME": mock.Status(http.StatusUnauthorized, ""),
+		"among the role's cluster permissions": mock.Status(http.StatusForbidden,
+			`{"error":{"type":"security_exception","reason":"no permissions for [indices:data/read/msearch]"}}`),
+	} {
+		_, err := newMock(t, Config{}, reply).run(t.Context(), "docs", DefaultTemplate, "q")
+		mock.WantError(t, err, want)
 	}
 }
 
 func TestTheEnvironmentGivesCredentialsAndTrust(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		user, password, _ := r.BasicAuth()
-		_, _ = io.WriteString(w, `{"version":{"number":"`+user+`","lucene_version":"`+password+`"}}`)
+		_, _ = io.WriteString(w, `"`+user+":"+password+`"`)
 	}))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
@@ -105,19 +102,17 @@ func TestTheEnvironmentGivesCredentialsAndTrust(t *testing.T) {
 	t.Setenv("OPENSEARCH_TOKEN", "")
 	t.Setenv("OPENSEARCH_CACERT", authority)
 	_, err := FromEnvironment(server.URL)
-	wantError(t, err, "OPENSEARCH_CACERT")
+	mock.WantError(t, err, "OPENSEARCH_CACERT")
 
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	version, lucene, err := must(New(must(FromEnvironment(server.URL)))).Version(t.Context())
-	if version != "3" || lucene != "10" || err != nil {
-		t.Errorf("got %q, %q, %v", version, lucene, err)
+	get := Request{Method: http.MethodGet}
+	if got := mock.Must(Call[string](t.Context(), mock.Must(New(mock.Must(FromEnvironment(server.URL)))), get)); got != "3:10" {
+		t.Errorf("the server saw the credentials %q", got)
 	}
-
-	untrusting := must(must(New(Config{URL: server.URL})).NewSubject(1))
-	wantError(t, untrusting.Index(t.Context(), nil), "certificate")
-	if err := untrusting.Close(); err != nil {
-		t.Errorf("nothing was made, yet Close says %v", err)
+	_, err = Call[string](t.Context(), mock.Must(New(Config{URL: server.URL})), get)
+	if mock.WantError(t, err, "certificate"); !NeverPerformed(err) {
+		t.Error("a request to an untrusted server may have been performed")
 	}
 }

@@ -3,9 +3,10 @@ package opensearch
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"os"
-	"slices"
-	"strings"
+
+	"github.com/rankspec/rankspec/impl/internal/httpclient"
 )
 
 const (
@@ -13,6 +14,8 @@ const (
 	passwordVariable  = "OPENSEARCH_PASSWORD"
 	tokenVariable     = "OPENSEARCH_TOKEN"
 	authorityVariable = "OPENSEARCH_CACERT"
+
+	credentialVariables = usernameVariable + " and " + passwordVariable + ", or " + tokenVariable
 )
 
 // Credentials are a username with its password, a bearer token, or nothing.
@@ -34,43 +37,17 @@ func FromEnvironment(url string) (config Config, err error) {
 	return config, nil
 }
 
-func (c Credentials) check() error {
+func (c Credentials) authorize(reach *httpclient.Config) error {
 	switch {
 	case (c.Username == "") != (c.Password == ""):
 		return fmt.Errorf("set both %s and %s, or neither", usernameVariable, passwordVariable)
 	case c.Username != "" && c.Token != "":
 		return fmt.Errorf("set %s or %s, not both", usernameVariable, tokenVariable)
+	case c.Token != "":
+		reach.Header, reach.Secrets = http.Header{"Authorization": {"Bearer " + c.Token}}, []string{c.Token}
+	case c.Username != "":
+		basic := base64.StdEncoding.EncodeToString([]byte(c.Username + ":" + c.Password))
+		reach.Header, reach.Secrets = http.Header{"Authorization": {"Basic " + basic}}, []string{basic, c.Username, c.Password}
 	}
 	return nil
-}
-
-func (c Credentials) basic() string {
-	if c.Username == "" {
-		return ""
-	}
-	return base64.StdEncoding.EncodeToString([]byte(c.Username + ":" + c.Password))
-}
-
-func (c Credentials) header() string {
-	switch {
-	case c.Token != "":
-		return "Bearer " + c.Token
-	case c.Username != "":
-		return "Basic " + c.basic()
-	}
-	return ""
-}
-
-// redact hides the credentials in what a server said: a refusal names the user, and a proxy may echo headers.
-func (c Credentials) redact(text string) string {
-	secrets := []string{c.basic(), c.Token, c.Password, c.Username}
-	// Longest first, since one may hold another.
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, secret := range secrets {
-		if secret != "" {
-			pairs = append(pairs, secret, "[hidden]")
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }

@@ -3,6 +3,7 @@ package opensearch
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -18,7 +19,7 @@ type answer struct {
 		Total      int `json:"total"`
 		Successful int `json:"successful"`
 	} `json:"_clusters"`
-	Hits struct {
+	Hits *struct {
 		Hits []struct {
 			ID    string   `json:"_id"`
 			Score *float64 `json:"_score"`
@@ -36,29 +37,32 @@ func (c *Client) checkComplete(a answer) error {
 		return errors.New("the search stopped early, so its hits are partial\nTake terminate_after out of the template")
 	case a.Clusters.Successful < a.Clusters.Total:
 		return fmt.Errorf("%d of %d clusters answered", a.Clusters.Successful, a.Clusters.Total)
-	case a.Hits.Hits == nil:
+	case a.Hits == nil:
 		return errors.New("the answer has no list of hits")
 	}
 	return c.checkShards(a.Shards)
 }
 
-// hits returns an answer's hits, if it is complete and a run can hold it without changing its meaning.
+// hybridMark is above the scores of the false hits that part a hybrid query's lists until a pipeline fuses them.
+const hybridMark = -4.4e9
+
+// hits returns an answer's hits, if it is complete. Those of a sorted search have no scores.
 func (c *Client) hits(a answer) ([]rank.Hit, error) {
 	if err := c.checkComplete(a); err != nil {
 		return nil, err
 	}
 	hits := make([]rank.Hit, len(a.Hits.Hits))
-	seen := make(map[string]bool, len(hits))
 	for i, hit := range a.Hits.Hits {
-		switch {
-		case hit.ID == "" || hit.Score == nil:
-			return nil, errors.New("a hit has no id or no score\nTake sort and stored_fields out of the template")
-		case seen[hit.ID]:
-			return nil, fmt.Errorf("document %q came twice\nSearch one index, in which ids are unique", hit.ID)
-		case i > 0 && *hit.Score > hits[i-1].Score:
-			return nil, errors.New("the hits are not in order of score, as a run's are\nTake sort out of the template, and give rescore a window as deep as the run")
+		if hits[i] = (rank.Hit{ID: hit.ID, Score: math.NaN()}); hit.Score != nil {
+			hits[i].Score = *hit.Score
 		}
-		hits[i], seen[hit.ID] = rank.Hit{ID: hit.ID, Score: *hit.Score}, true
+		switch {
+		case hit.ID == "":
+			return nil, errors.New("a hit has no id\nTake stored_fields out of the template")
+		case hits[i].Score < hybridMark:
+			return nil, errors.New("the hybrid query's lists were not fused\n" +
+				`Name a pipeline with a normalization-processor or a score-ranker-processor: as "search_pipeline" in the template, or as the index's default`)
+		}
 	}
 	return hits, nil
 }

@@ -3,13 +3,13 @@ package opensearch_test
 import (
 	"fmt"
 
-	"github.com/rankspec/rankspec/conformance/engines/opensearch"
+	"github.com/rankspec/rankspec/impl/collect/opensearch"
 )
 
 func ExampleParseTemplate() {
-	_, err := opensearch.ParseTemplate([]byte(`{"query": {"match": {"title": "{{query}}"}}}`))
+	_, err := opensearch.ParseTemplate([]byte(`{"query": {"match": {"title": "{{query}}"}}}`), 100)
 	fmt.Println(err)
-	_, err = opensearch.ParseTemplate([]byte(`{"query": {"query_string": {"query": "{{query}}"}}}`))
+	_, err = opensearch.ParseTemplate([]byte(`{"query": {"query_string": {"query": "{{query}}"}}}`), 100)
 	fmt.Println(err)
 	// Output:
 	// <nil>
