@@ -16,9 +16,6 @@ type Contents struct {
 	items map[string]map[string][]int
 }
 
-// Book is the former name of Contents.
-type Book = Contents
-
 func newContents(header Header) *Contents {
 	return &Contents{Header: header, items: map[string]map[string][]int{}}
 }

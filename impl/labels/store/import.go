@@ -28,7 +28,11 @@ func (s *Store) importGrades(qrels rank.Qrels, source string, mayCorrect func(ol
 		for _, query := range slices.Sorted(maps.Keys(qrels)) {
 			for _, doc := range slices.Sorted(maps.Keys(qrels[query])) {
 				entry := Entry{Item: Item{query, doc}, Answer: Graded, Grade: qrels[query][doc], Rationale: source}
-				if old := s.Latest(entry.Item, Imported); old.Answer != Graded || old.Grade != entry.Grade && mayCorrect(old) {
+				old := s.Latest(entry.Item, Imported)
+				// A grade that already stands may be a person's, come back by way of an export. Stored as
+				// imported, it would outlive their undo.
+				standing, judged := s.Grade(entry.Item)
+				if (!judged || standing != entry.Grade) && (old.Answer != Graded || old.Grade != entry.Grade && mayCorrect(old)) {
 					changes = append(changes, Revision{Entry: entry})
 				}
 			}

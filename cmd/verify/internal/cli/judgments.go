@@ -94,7 +94,7 @@ func (s *judgmentSet) addCollections(sources []string, options format.Options) (
 				err = s.addCollection(source, s.fixture.Qrels, s.fixture.Queries, s.fixture.Grades)
 			}
 		case store.Is(source):
-			var book *store.Book
+			var book *store.Contents
 			if book, err = store.Read(source); err == nil {
 				err = s.addCollection(source, book.Qrels(), book.Queries, book.Scale)
 			}
