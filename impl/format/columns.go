@@ -10,7 +10,7 @@ import (
 // Role is what a table's column holds.
 type Role int
 
-// The roles: six for runs and judgments, and three for corpora and queries.
+// The roles: those of runs and judgments, then those of corpora and queries.
 const (
 	QueryColumn Role = iota
 	DocColumn
@@ -21,12 +21,14 @@ const (
 	IDColumn
 	TextColumn
 	TitleColumn
+	WeightColumn
 	// tagColumn is the last column of a TREC run.
 	tagColumn
+	warningColumn
 	roleCount
 )
 
-var roleNames = [roleCount]string{"query", "doc", "score", "rank", "grade", "model", "id", "text", "title", "tag"}
+var roleNames = [roleCount]string{"query", "doc", "score", "rank", "grade", "model", "id", "text", "title", "weight", "tag", "warning"}
 
 func (r Role) String() string { return roleNames[r] }
 
@@ -86,7 +88,12 @@ func columnKey(name string) string {
 // schema is a kind of file together with the user's choice of columns.
 type schema struct {
 	*kind
-	chosen Columns
+	chosen   Columns
+	warnings *warnings
+}
+
+func newSchema(k *kind, o Options) schema {
+	return schema{kind: k, chosen: o.Columns, warnings: &warnings{}}
 }
 
 // candidates returns the columns that could have a role: those that the user named, or else those with the best of its usual names.
@@ -134,6 +141,9 @@ func (s schema) recognized(names []string) int {
 		if s.names[role] != nil && s.candidates(role, names, keys) != nil {
 			count++
 		}
+	}
+	if count == 1 && s.kind == queriesKind && isLogHeader(keys) {
+		count++
 	}
 	return count
 }

@@ -43,7 +43,7 @@ func (s schema) detect(file io.Reader) (table, error) {
 
 func (s schema) detectText(raw io.Reader) (table, error) {
 	in := newInput(raw)
-	head, err := in.head()
+	head, err := in.head(s.warnings.addComment)
 	switch {
 	case err != nil:
 		return nil, err

@@ -32,7 +32,7 @@ func (s schema) findHeader(head []byte) *header {
 			if s.holdsTexts() && isProse(line, names, separator) {
 				break
 			}
-			if count := s.recognized(names); count > most && !isComment(line) {
+			if count := s.recognized(names); count > most && !isComment(line) && (len(names) > 1 || separator == ',') {
 				best, most = &header{names: names, separator: separator, start: start, end: start + len(line)}, count
 			}
 			if !s.couldBeTitle(line, names) {

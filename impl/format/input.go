@@ -35,7 +35,7 @@ func (r returnsAsNewlines) Read(p []byte) (int, error) {
 }
 
 // head consumes the blank lines and comments at the start, and returns what follows, as far as the buffer reaches.
-func (in *input) head() ([]byte, error) {
+func (in *input) head(comment func([]byte)) ([]byte, error) {
 	for {
 		head, err := in.text.Peek(bufferSize)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -46,6 +46,7 @@ func (in *input) head() ([]byte, error) {
 			if isWhole := err != nil || bytes.HasSuffix(line, newline); !isWhole || len(bytes.TrimSpace(line)) > 0 && !isComment(line) {
 				break
 			}
+			comment(line)
 			skipped += len(line)
 		}
 		if skipped == 0 {

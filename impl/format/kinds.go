@@ -47,6 +47,7 @@ var runKind = &kind{
 	names: [roleCount][]func(string) bool{
 		QueryColumn: queryNames, DocColumn: docNames,
 		ScoreColumn: {oneOf("score", "sim")}, RankColumn: {oneOf("rank"), oneOf("position")},
+		warningColumn: {oneOf(columnKey(warningName))},
 	},
 	checkHeader: checkRunHeader, headerless: headerlessRun, value: ScoreColumn,
 }
@@ -65,10 +66,21 @@ var corpusKind = &kind{
 
 var queriesKind = &kind{
 	names: [roleCount][]func(string) bool{
-		IDColumn:   {oneOf("_id"), oneOf("id"), queryIDNames},
-		TextColumn: {oneOf("text"), oneOf("query", "querytext", "question", "contents"), oneOf("title")},
+		IDColumn:     {oneOf("_id"), oneOf("id"), queryIDNames},
+		TextColumn:   {oneOf("text"), loggedQueryNames, oneOf("contents"), oneOf("title")},
+		WeightColumn: {}, // Only by choice.
 	},
-	checkHeader: corpusKind.checkHeader,
+	checkHeader: func(s schema, l *layout) error { return s.require(l, TextColumn) },
+}
+
+var (
+	loggedQueryNames = oneOf("query", "querytext", "question", "searchterm", "searchquery", "keyword")
+	countNames       = oneOf("count", "weight", "frequency", "freq", "searches", "volume")
+)
+
+// isLogHeader reports whether a line that names no id is a header still. The line "q1, query" is not.
+func isLogHeader(keys []string) bool {
+	return loggedQueryNames(keys[0]) || slices.ContainsFunc(keys, loggedQueryNames) && (len(keys) > 2 || slices.ContainsFunc(keys, countNames))
 }
 
 const swapRemedy = "Check the order of the arguments: the run and the judgments may be swapped."

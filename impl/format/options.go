@@ -9,6 +9,7 @@ package format
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -22,6 +23,9 @@ type Options struct {
 	// OnDuplicate, if set, has [ReadRun] keep the first of a query's repeated documents and report
 	// the others here, in line order. Without it a repeat is an error.
 	OnDuplicate func(*DuplicateError)
+	// Collapse, if set, has [ReadRun] turn chunks into documents: it deletes what matches from each id.
+	// A document gets the best score and the first place of its chunks.
+	Collapse *regexp.Regexp
 	// DropSelfHits has [ReadRun] leave out each document whose id is its query's id, as BEIR does.
 	DropSelfHits bool
 	// Order, if it is [rank.ByRank], has [ReadRun] return the run as [rank.Run.InStatedOrder] does.

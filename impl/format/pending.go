@@ -39,10 +39,11 @@ func pendingSize(hit []byte) int {
 
 // runReader gathers all workers' batches into bins.
 type runReader struct {
-	mu      sync.Mutex
-	seats   map[string]seat
-	bins    []*bin
-	columns runColumns
+	mu       sync.Mutex
+	seats    map[string]seat
+	bins     []*bin
+	columns  runColumns
+	warnings *warnings
 }
 
 // seat is where a query's hits go.

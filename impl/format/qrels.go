@@ -100,7 +100,7 @@ func newQrelsReader(o Options) *qrelsReader {
 // read adds a file, and returns the ids of the queries that it judges.
 func (q *qrelsReader) read(open opener, name string) (map[string]bool, error) {
 	judged := map[string]bool{}
-	err := readTable(open, name, schema{qrelsKind, q.options.Columns}, func(rows table) error {
+	err := readTable(open, name, newSchema(qrelsKind, q.options), func(rows table) error {
 		judgments, err := collect(rows, readJudgment)
 		if err != nil {
 			return err

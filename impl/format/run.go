@@ -13,8 +13,9 @@ func ReadRun(path string, o Options) (*rank.Run, error) { return readRun(Open, p
 
 func readRun(open opener, path string, o Options) (*rank.Run, error) {
 	var run *rank.Run
-	err := readTable(open, path, schema{runKind, o.Columns}, func(rows table) (err error) {
-		read := &runReader{seats: map[string]seat{}}
+	s := newSchema(runKind, o)
+	err := readTable(open, path, s, func(rows table) (err error) {
+		read := &runReader{seats: map[string]seat{}, warnings: s.warnings}
 		if err := scan(rows, func() sink { return &runSink{reader: read} }); err != nil {
 			return err
 		}
@@ -24,7 +25,7 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Name = filepath.Base(path)
+	run.Name, run.Source.Warnings = filepath.Base(path), s.warnings.list
 	if o.Order == rank.ByRank {
 		run = run.InStatedOrder()
 	}
@@ -75,6 +76,9 @@ type runColumns struct {
 
 func (s *runSink) add(r *row) error {
 	query, doc := r.cell(QueryColumn), r.cell(DocColumn)
+	if cell := r.cell(warningColumn); len(cell) > 0 {
+		s.reader.warnings.addCell(cell)
+	}
 	if !isID(query) || !isID(doc) {
 		if isID(query) && len(doc)+len(r.cell(RankColumn))+len(r.cell(ScoreColumn)) == 0 {
 			s.keep(query, nil, 0, 0, r.line) // A query alone records an empty list.

@@ -160,7 +160,7 @@ func TestBrokenRunsAreRefused(t *testing.T) {
 		"a score goes missing":   {`{"qid": 1, "docid": 2, "rank": 1, "score": 3}` + "\n" + `{"qid": 1, "docid": 3, "rank": 2}`, 2, "no score"},
 		"lists of ids":           {`{"q": ["a", "b"]}`, 1, "expected {, found ["},
 		"commented JSON":         {"// made by hand\n{}", 1, "not valid JSON"},
-		"workbook":               {"PK\x03\x04\x14\x00", 0, "Save the sheet as CSV"},
+		"workbook":               {"PK\x03\x04\x14\x00", 0, "cut off"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run, err := format.ReadRun(file(t, c.content), format.Options{})

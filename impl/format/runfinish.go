@@ -19,8 +19,7 @@ type finishedQuery struct {
 	stated     rank.StatedOrder
 	duplicates []*DuplicateError
 	selfHits   int
-	// blankLine is a line that records an empty list, although the query has hits.
-	blankLine uint32
+	err        error
 }
 
 // finish checks, orders and packs each query's hits.
@@ -34,8 +33,8 @@ func (r *runReader) finish(o Options) (*rank.Run, error) {
 	finished := r.finishBins(o)
 	ids, rankings := make([]string, len(finished)), make([]rank.Ranking, len(finished))
 	for i, query := range finished {
-		if query.blankLine > 0 {
-			return nil, atLine(int(query.blankLine), refuse("Fill it in or remove the line.", "the doc column is empty, although query %s has hits", quote(query.id)))
+		if query.err != nil {
+			return nil, query.err
 		}
 		ids[i], rankings[i] = query.id, query.ranking
 	}
@@ -70,7 +69,7 @@ func reportDuplicates(duplicates []*DuplicateError, o Options) error {
 	slices.SortStableFunc(duplicates, func(a, b *DuplicateError) int { return cmp.Compare(a.Line, b.Line) })
 	for _, duplicate := range duplicates {
 		if o.OnDuplicate == nil {
-			return &Error{Line: duplicate.Line, Cause: duplicate, Remedy: "Keep one of them. If they are passages of one document, keep the best."}
+			return &Error{Line: duplicate.Line, Cause: duplicate, Remedy: "Keep one of them. If they are chunks of one document, --collapse '$' keeps the best."}
 		}
 		o.OnDuplicate(duplicate)
 	}
@@ -92,11 +91,18 @@ func (f *finisher) finish(query string, hits queryHits, o Options) *finishedQuer
 	result := &finishedQuery{id: query, line: slices.Min(hits.lines)}
 	if blank := slices.IndexFunc(f.hits, func(hit rank.Hit) bool { return hit.ID == "" }); blank >= 0 {
 		if slices.ContainsFunc(f.hits, func(hit rank.Hit) bool { return hit.ID != "" }) {
-			result.blankLine = f.lines[blank]
+			result.err = atLine(int(f.lines[blank]), refuse("Fill it in or remove the line.", "the doc column is empty, although query %s has hits", quote(query)))
 		}
 		return result
 	}
-	result.duplicates, result.selfHits = f.sift(query, o)
+	for i := 0; o.Collapse != nil && i < len(f.hits); i++ {
+		chunk := f.hits[i].ID
+		if f.hits[i].ID = o.Collapse.ReplaceAllLiteralString(chunk, ""); f.hits[i].ID == "" {
+			result.err = atLine(int(f.lines[i]), refuse("Match only the part that names the chunk, as in --collapse '#.*'.", "--collapse leaves nothing of the id %s", quote(chunk)))
+			return result
+		}
+	}
+	result.duplicates, result.selfHits = f.dropRepeats(query, o)
 	result.ranking = f.packer.Pack(f.hits)
 	result.stated = f.statedOrder(f.packer.Order())
 	return result
@@ -104,9 +110,9 @@ func (f *finisher) finish(query string, hits queryHits, o Options) *finishedQuer
 
 var idSeed = maphash.MakeSeed()
 
-// sift takes out repeated documents, and self hits if asked to. It finds repeats with an open
+// dropRepeats takes out repeated documents, and self hits if asked to. It finds repeats with an open
 // hash table of indices, which is several times as fast as a map that must be cleared for each query.
-func (f *finisher) sift(query string, o Options) (duplicates []*DuplicateError, selfHits int) {
+func (f *finisher) dropRepeats(query string, o Options) (duplicates []*DuplicateError, selfHits int) {
 	f.seen = append(f.seen[:0], make([]int32, 1<<bits.Len(uint(4*len(f.hits))))...)
 	mask, kept := uint64(len(f.seen)-1), 0
 	for i, hit := range f.hits {
@@ -114,7 +120,10 @@ func (f *finisher) sift(query string, o Options) (duplicates []*DuplicateError, 
 		for f.seen[slot] != 0 && f.hits[f.seen[slot]-1].ID != hit.ID {
 			slot = (slot + 1) & mask
 		}
-		if first := int(f.seen[slot]) - 1; first >= 0 {
+		if first := int(f.seen[slot]) - 1; first >= 0 && o.Collapse != nil {
+			f.mergeChunk(first, i)
+			continue
+		} else if first >= 0 {
 			// An error needs only the earliest repeat.
 			if len(duplicates) == 0 || o.OnDuplicate != nil || int(max(f.lines[first], f.lines[i])) < duplicates[len(duplicates)-1].Line {
 				duplicates = append(duplicates, f.keepEarlier(query, first, i))
@@ -143,6 +152,14 @@ func (f *finisher) keepEarlier(query string, kept, other int) *DuplicateError {
 		f.move(kept, other)
 	}
 	return &DuplicateError{Query: query, Doc: f.hits[kept].ID, FirstLine: int(first), Line: int(second)}
+}
+
+// mergeChunk gives the hit at index kept the better score and the earlier place of two.
+func (f *finisher) mergeChunk(kept, other int) {
+	f.hits[kept].Score = max(f.hits[kept].Score, f.hits[other].Score)
+	if cmp.Or(cmp.Compare(f.ranks[other], f.ranks[kept]), cmp.Compare(f.lines[other], f.lines[kept])) < 0 {
+		f.ranks[kept], f.lines[kept] = f.ranks[other], f.lines[other]
+	}
 }
 
 func (f *finisher) move(to, from int) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -76,4 +77,33 @@ func TestModelGradesStayApart(t *testing.T) {
 	equal(t, judgments, format.Judgments{People: rank.Qrels{"q": {"a": 1}}, Models: map[string]rank.Qrels{"m1": {"q": {"a": 2}}, "m2": {"q": {"a": 3}}}})
 	_, err = format.ReadQrels([]string{path}, format.Options{})
 	refused(t, err, 3, `"m1"`, "--model-labels")
+}
+
+func TestWarningsSurviveOrAreReported(t *testing.T) {
+	for _, first := range [][]rank.Hit{nil, rank.InOrder("a", "b")} {
+		run := &rank.Run{Source: rank.Source{Warnings: []string{`every list stops at 10, "the page size"`, "=second,\nin two lines"}}}
+		run.Set("q1", first)
+		run.Set("q2", rank.InOrder("c"))
+		for _, form := range format.RunForms() {
+			var written bytes.Buffer
+			must(t, format.WriteRun(&written, run, form))
+			read := readRun(t, written.String(), format.Options{})
+			equal(t, rank.IDs(read.Top("q1", 0)), rank.IDs(first))
+			if form == format.JSON {
+				equal(t, format.LostInWriting(run, form) != "", true)
+			} else {
+				equal(t, read.Source.Warnings, []string{run.Source.Warnings[0], "=second, in two lines"})
+			}
+		}
+	}
+}
+
+func TestCollapseKeepsTheBestScoreAndTheFirstPlace(t *testing.T) {
+	const content = "q Q0 a#2 3 9 t\nq Q0 b#1 1 7 t\nq Q0 a#1 2 5 t\nq Q0 q#1 4 4 t\nq Q0 b#7 5 3 t\nq Q0 c 6 2 t\n"
+	o := format.Options{Collapse: regexp.MustCompile(`#\d+$`), DropSelfHits: true}
+	run := readRun(t, content, o)
+	equal(t, run.Top("q", 0), []rank.Hit{{ID: "a", Score: 9}, {ID: "b", Score: 7}, {ID: "c", Score: 2}})
+	equal(t, rank.IDs(run.InStatedOrder().Top("q", 0)), []string{"b", "a", "c"})
+	_, err := format.ReadRun(file(t, content), format.Options{Collapse: regexp.MustCompile(`c`)})
+	refused(t, err, 6, `leaves nothing of the id "c"`)
 }

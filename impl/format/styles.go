@@ -24,15 +24,15 @@ type style struct {
 func (l listing) style(form Form) style {
 	switch form {
 	case TREC, MSMARCO:
-		return style{appendQuery: l.spacedLines(form), unfit: unfitForSpaces}
+		return style{header: warningComments(l.warnings), appendQuery: l.spacedLines(form), unfit: unfitForSpaces}
 	case BEIR:
-		return tableStyle('\t', []string{"query-id", "corpus-id", "score"}, func(id string) string { return id })
+		return l.tableStyle('\t', []string{"query-id", "corpus-id", "score"}, func(id string) string { return id })
 	case Quepid:
-		return tableStyle(',', []string{"query", "docid", "rating"}, guardForQuepid)
+		return l.tableStyle(',', []string{"query", "docid", "rating"}, guardForQuepid)
 	case CSV:
-		return tableStyle(',', l.columnNames(), guard)
+		return l.tableStyle(',', l.columnNames(), guard)
 	case TSV:
-		return tableStyle('\t', l.columnNames(), guard)
+		return l.tableStyle('\t', l.columnNames(), guard)
 	case JSON:
 		return style{header: "{\n", between: ",\n", footer: "\n}\n", appendQuery: appendNested, unfit: fitsAll}
 	case OpenSearch:
@@ -43,7 +43,9 @@ func (l listing) style(form Form) style {
 }
 
 func (l listing) columnNames() []string {
-	if l.isRun {
+	if len(l.warnings) > 0 {
+		return []string{"query_id", "doc_id", "rank", "score", warningName}
+	} else if l.isRun {
 		return []string{"query_id", "doc_id", "rank", "score"}
 	}
 	return []string{"query_id", "doc_id", "grade"}
@@ -120,20 +122,21 @@ func guardForQuepid(cell string) string {
 	return cell
 }
 
-// tableStyle writes a rank column if there are four names.
-func tableStyle(separator byte, names []string, protect func(string) string) style {
+func (l listing) tableStyle(separator byte, names []string, protect func(string) string) style {
 	appendQuery := func(text []byte, query string, hits []rank.Hit) []byte {
 		buffer := bytes.NewBuffer(text)
 		table := csv.NewWriter(buffer)
 		table.Comma = rune(separator)
 		record := make([]string, len(names))
 		record[0] = protect(query)
-		if len(hits) == 0 {
-			_ = table.Write(record)
-		}
-		for i, hit := range hits {
-			record[1], record[2] = protect(hit.ID), strconv.Itoa(i+1)
-			record[len(names)-1] = string(appendNumber(make([]byte, 0, 32), hit.Score))
+		for i := range max(1, len(hits)) { // A query alone records an empty list.
+			if i < len(hits) {
+				record[1], record[2] = protect(hits[i].ID), strconv.Itoa(i+1)
+				record[min(3, len(names)-1)] = string(appendNumber(make([]byte, 0, 32), hits[i].Score))
+			}
+			if len(l.warnings) > 0 {
+				record[4] = protect(l.warningAt(query, i))
+			}
 			_ = table.Write(record) // A buffer takes anything.
 		}
 		table.Flush()
@@ -191,7 +194,8 @@ func appendRatedQuery(text []byte, query string, hits []rank.Hit) []byte {
 
 func (l listing) appendJSONLines(text []byte, query string, hits []rank.Hit) []byte {
 	if len(hits) == 0 {
-		return append(appendString(append(text, `{"query_id":`...), query), `,"doc_id":null,"rank":null,"score":null}`+"\n"...)
+		text = append(appendString(append(text, `{"query_id":`...), query), `,"doc_id":null,"rank":null,"score":null`...)
+		return l.endJSONLine(text, query, 0)
 	}
 	for i, hit := range hits {
 		text = appendString(append(text, `{"query_id":`...), query)
@@ -201,7 +205,14 @@ func (l listing) appendJSONLines(text []byte, query string, hits []rank.Hit) []b
 		} else {
 			text = append(text, `,"grade":`...)
 		}
-		text = append(appendNumber(text, hit.Score), "}\n"...)
+		text = l.endJSONLine(appendNumber(text, hit.Score), query, i)
 	}
 	return text
+}
+
+func (l listing) endJSONLine(text []byte, query string, i int) []byte {
+	if cell := l.warningAt(query, i); cell != "" {
+		text = appendString(append(text, `,"`+warningName+`":`...), cell)
+	}
+	return append(text, "}\n"...)
 }

@@ -48,19 +48,22 @@ func WriteRun(w io.Writer, run *rank.Run, form Form) error {
 	}
 	tag := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(cmp.Or(run.Source.Tag, run.Name), "_"), isBlank), "_")
 	return listing{
-		queries: run.Queries(), size: run.Len, isRun: true, tag: cmp.Or(tag, "run"),
+		queries: run.Queries(), size: run.Len, isRun: true, tag: cmp.Or(tag, "run"), warnings: run.Source.Warnings,
 		appendHits: func(buf []rank.Hit, query string) []rank.Hit { return run.AppendTop(buf, query, 0) },
 	}.write(w, form)
 }
 
-// LostInWriting says which of a run's empty lists a form has no way to record, or returns "".
+// LostInWriting says what a form has no way to record of a run, or returns "".
 func LostInWriting(run *rank.Run, form Form) string {
 	empty := slices.DeleteFunc(slices.Clone(run.Queries()), func(query string) bool { return run.Len(query) > 0 })
-	if len(empty) == 0 || form.holdsEmptyLists() {
-		return ""
+	switch {
+	case form == JSON && len(run.Source.Warnings) > 0:
+		return "the json form cannot record the run's warnings, so a gate will not show them; every other form can"
+	case len(empty) > 0 && !form.holdsEmptyLists():
+		return fmt.Sprintf("the %s form cannot record an empty list, so these queries will read as missing: %s; json, jsonl, csv, tsv and parquet can",
+			form, sample(empty, 5))
 	}
-	return fmt.Sprintf("the %s form cannot record an empty list, so these queries will read as missing: %s; json, jsonl, csv, tsv and parquet can",
-		form, sample(empty, 5))
+	return ""
 }
 
 func (f Form) holdsEmptyLists() bool { return f != TREC && f != MSMARCO }
@@ -82,6 +85,14 @@ func WriteQrels(w io.Writer, qrels rank.Qrels, form Form) error {
 	}.write(w, form)
 }
 
+// warningAt returns the cell of the warnings' column in a query's row i.
+func (l listing) warningAt(query string, i int) string {
+	if i > 0 || query != l.queries[0] {
+		return ""
+	}
+	return warningCell(l.warnings)
+}
+
 // listing is a run, or judgments as hits whose scores are grades.
 type listing struct {
 	queries    []string
@@ -89,6 +100,7 @@ type listing struct {
 	appendHits func(buf []rank.Hit, query string) []rank.Hit
 	isRun      bool
 	tag        string
+	warnings   []string
 }
 
 func (l listing) write(w io.Writer, form Form) error {
@@ -122,7 +134,7 @@ func (l listing) writeParquet(w io.Writer) error {
 				return
 			}
 		}
-	}, l.isRun)
+	}, l.isRun, warningCell(l.warnings))
 }
 
 // batches groups the queries into pieces of work.

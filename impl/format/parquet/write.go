@@ -19,17 +19,30 @@ type hitRow struct {
 	Score *float64 `parquet:"score"`
 }
 
+type warnedHitRow struct {
+	hitRow
+	Warnings string `parquet:"run_warnings,optional"`
+}
+
 type judgmentRow struct {
 	Query string  `parquet:"query_id,dict"`
 	Doc   string  `parquet:"doc_id"`
 	Grade float64 `parquet:"grade"`
 }
 
-func write(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool) error {
-	if isRun {
+func write(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool, warnings string) error {
+	switch {
+	case !isRun:
+		return writeRows(w, lists, appendJudgments)
+	case warnings == "":
 		return writeRows(w, lists, appendHits)
 	}
-	return writeRows(w, lists, appendJudgments)
+	return writeRows(w, lists, func(rows []warnedHitRow, query string, hits []rank.Hit) []warnedHitRow {
+		for _, hit := range appendHits(nil, query, hits) {
+			rows, warnings = append(rows, warnedHitRow{hit, warnings}), ""
+		}
+		return rows
+	})
 }
 
 // appendHits records an empty list as a row with a query and nothing else.
@@ -50,7 +63,7 @@ func appendJudgments(rows []judgmentRow, query string, hits []rank.Hit) []judgme
 	return rows
 }
 
-func writeRows[R hitRow | judgmentRow](w io.Writer, lists iter.Seq2[string, []rank.Hit], appendRows func([]R, string, []rank.Hit) []R) error {
+func writeRows[R hitRow | warnedHitRow | judgmentRow](w io.Writer, lists iter.Seq2[string, []rank.Hit], appendRows func([]R, string, []rank.Hit) []R) error {
 	file := parquet.NewGenericWriter[R](w, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroupRows))
 	var rows []R
 	for query, hits := range lists {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ type inputFlags struct {
 	columns      columnFlag
 	dropSelfHits bool
 	order        rank.Order
+	collapse     regexpFlag
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
@@ -27,6 +29,7 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 // addRunFlags adds the flags of every command that reads a run.
 func (f *inputFlags) addRunFlags(cmd *cobra.Command) {
 	addChoiceFlag(cmd, &f.order, "order", "", "what orders a run whose ranks, or else lines, differ from its scores", rank.ByScore, rank.ByRank)
+	cmd.Flags().Var(&f.collapse, "collapse", "delete this from each id of a run, and keep each document's best chunk")
 }
 
 // addDropSelfHits is addRunFlags, and the flag for commands that score runs.
@@ -40,6 +43,7 @@ func (f *inputFlags) options(cmd *cobra.Command) format.Options {
 		Columns:      format.Columns(f.columns),
 		DropSelfHits: f.dropSelfHits,
 		Order:        f.order,
+		Collapse:     f.collapse.Regexp,
 		Note:         func(note string) { notef(cmd, "%s", note) },
 	}
 }
@@ -74,6 +78,22 @@ func writeRun(cmd *cobra.Command, path string, inputs []string, run *rank.Run, f
 		notef(cmd, "%s", lost)
 	}
 	return writeOutput(cmd, path, inputs, func(w io.Writer) error { return format.WriteRun(w, run, form) })
+}
+
+type regexpFlag struct{ *regexp.Regexp }
+
+func (r *regexpFlag) Type() string { return "REGEXP" }
+
+func (r *regexpFlag) String() string {
+	if r.Regexp == nil {
+		return ""
+	}
+	return r.Regexp.String()
+}
+
+func (r *regexpFlag) Set(pattern string) (err error) {
+	r.Regexp, err = regexp.Compile(pattern)
+	return err
 }
 
 // columnFlag collects --column ROLE=NAME.

@@ -14,7 +14,7 @@ import (
 // The readers and writers. A budget is the most bytes that a file may expand to.
 var (
 	ReadParquet  func(data []byte, budget int64) (*Table, error)
-	WriteParquet func(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool) error
+	WriteParquet func(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool, warnings string) error
 	ReadWorkbook func(data []byte, budget int64) ([]Sheet, error)
 	ReadMatrix   func(r io.Reader) ([][]float64, error)
 )
