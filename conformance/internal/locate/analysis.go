@@ -8,8 +8,15 @@ import (
 
 // finds reports whether a query tells a document from the first one, which matches no query.
 // Some rankers list every document.
-func (s *searcher) finds(query string, doc int) bool {
+func (s *searcher) finds(query string, doc int) bool { return standsOut(s.scores(query), doc) }
+
+// misses is the reverse of finds for a search that is answered.
+func (s *searcher) misses(query string, doc int) bool {
 	scores := s.scores(query)
+	return scores != nil && !standsOut(scores, doc)
+}
+
+func standsOut(scores map[string]float64, doc int) bool {
 	score, listed := scores[id(doc)]
 	other, both := scores[id(0)]
 	return listed && (!both || score != other)
@@ -54,7 +61,7 @@ func (s *searcher) locateAnalysis() {
 	for _, kind := range spellings {
 		rows, changed := series{found(word(0), true)}, false
 		for _, forms := range kind.forms {
-			if !s.finds(forms[0], doc) {
+			if s.misses(forms[0], doc) {
 				rows = append(rows, found(forms[0], false))
 				changed = changed || slices.ContainsFunc(forms[1:], func(form string) bool { return s.finds(form, doc) })
 			}
@@ -90,11 +97,11 @@ func (s *searcher) locateTruncation() {
 		long[place-1] = word(i)
 	}
 	s.index(texts{padded(4), long}.with(8, 2000).documents())
-	if s.finds(word(len(places)-1), 1) {
+	if !s.misses(word(len(places)-1), 1) {
 		return
 	}
 	lost := 0
-	for s.finds(word(lost), 1) && lost < len(places)-1 {
+	for !s.misses(word(lost), 1) && lost < len(places)-1 {
 		lost++
 	}
 	if lost > 0 {

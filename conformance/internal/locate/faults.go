@@ -15,6 +15,6 @@ func Faults() []string {
 		"ranks-from-zero", "k-ignored", "weights-ignored", "repeat-counted-twice", "ranks-per-shard",
 		"credit-for-absence", "best-vote-only", "vote-overwritten",
 		"exponential-gain", "grades-truncated", "duplicate-credited-twice", "discount-off-by-one", "cutoff-ignored",
-		"ideal-from-retrieved", "ideal-cut-at-hits", "missing-queries-dropped",
+		"ideal-from-retrieved", "ideal-cut-at-hits", "ideal-unsorted", "missing-queries-dropped",
 	}
 }

@@ -60,17 +60,18 @@ func declaring(settings []string) explanation {
 // variants returns a dialect with each combination of the values of some traits, the fewest changes first.
 func variants(d dialect.Dialect, keys ...string) []dialect.Dialect {
 	all := []dialect.Dialect{d}
-	for _, trait := range dialect.Traits() {
+	traits := slices.DeleteFunc(dialect.Traits(), func(t dialect.Trait) bool { return !slices.Contains(keys, t.Key) })
+	for _, trait := range traits {
 		for _, base := range all {
 			for _, value := range slices.Concat(trait.Values, dialect.Variants()[trait.Key]) {
-				if slices.Contains(keys, trait.Key) && value != trait.Of(base) {
+				if value != trait.Of(base) {
 					all = append(all, trait.With(base, value).WithUsualNumbers(base))
 				}
 			}
 		}
 	}
 	changes := func(other dialect.Dialect) (n int) {
-		for _, trait := range dialect.Traits() {
+		for _, trait := range traits {
 			if trait.Of(other) != trait.Of(d) {
 				n++
 			}

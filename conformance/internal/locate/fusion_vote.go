@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rankspec/rankspec/conformance/dialect"
@@ -35,13 +36,16 @@ func (f *fuser) locateVote(apart fused) {
 	}
 }
 
-// onlyCombined reports whether the votes of one list alone are right, but for a shift that combining may add.
+// onlyCombined reports whether the votes of one list alone are right, but for a shift or a power that combining may add.
 func (f *fuser) onlyCombined(apart fused) bool {
 	var drops series
 	for _, rank := range upTo(f.length) {
 		drops = append(drops, apart.drop(0, rank))
 	}
-	return f.differs(Combine) && drops.agrees()
+	s := apart.byRank(upTo(f.length)...)
+	fall := ratio("", s[len(s)-1], s[0])
+	power := math.Log(fall.got) / math.Log(fall.want)
+	return f.differs(Combine) && (drops.agrees() || s.against(func(i int) float64 { return math.Pow(s[i].want, power) }).agreesWithin(1) && round(math.Round(power*1e5)/1e5))
 }
 
 func (f *fuser) explainVote(s series) explanation {

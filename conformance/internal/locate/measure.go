@@ -24,6 +24,10 @@ type measurer struct {
 // Measure returns the parts of a measure that differ from an oracle, which gives the declared mean.
 func Measure(ctx context.Context, subject protocol.Measurer, name string, oracle func(protocol.Evaluation) float64, options Options) ([]Difference, error) {
 	m := &measurer{prober: prober{Options: options, ctx: ctx}, subject: subject, name: name, oracle: oracle}
+	if s := m.value("a perfect ranking", 1, placed(1, 1)); s != nil && s.blank() && m.moved(8, 8, []int{2}, []int{8}).blank() {
+		m.report(Factor, says("the value is %s wherever the relevant document is, so no part can be measured", number(s[0].got)), s.absolute("query", "value"))
+		return m.result()
+	}
 	m.locateGain()
 	m.locateDiscount()
 	m.locateIdeal()
@@ -33,7 +37,8 @@ func Measure(ctx context.Context, subject protocol.Measurer, name string, oracle
 
 const (
 	// top is a grade that is relevant at any threshold.
-	top = 4.0
+	top      = 4.0
+	maxGrade = 10.0
 	// unjudged and again stand for grades in a ranking. again repeats its first document.
 	unjudged, again = -1.0, -2.0
 )
@@ -58,9 +63,11 @@ func (m *measurer) evaluation(k int, queries ...ranking) protocol.Evaluation {
 	e := protocol.Evaluation{Measure: m.name, K: k, Run: map[string][]string{}, Qrels: rank.Qrels{}}
 	for q, r := range queries {
 		query := fmt.Sprint("q", q+1)
-		// Ids follow neither rank nor grade, as an ideal that is not sorted would need them to.
+		// The same grades make the same judgments, wherever they are ranked.
+		met := map[float64]int{}
 		for i, grade := range slices.Concat(r.hits, r.missed) {
-			doc := id((i + 1) * 7919 % 10007)
+			met[grade]++
+			doc := fmt.Sprintf("d%02.0f%04d", 2*(maxGrade-grade), met[grade])
 			if grade == again {
 				doc = e.Run[query][0]
 			} else if grade != unjudged {
@@ -96,7 +103,7 @@ func (m *measurer) unlike(label string, k int, a, b ranking) series {
 	return series{s[0].beside(s[1])}
 }
 
-var grades = []float64{1, 2, 3, 4, 0, 0.5, 1.5, 10}
+var grades = []float64{1, 2, 3, 4, 0, 0.5, 1.5, maxGrade}
 
 func (m *measurer) locateGain() {
 	// Whole grades are asked apart from fractions, which some refuse.

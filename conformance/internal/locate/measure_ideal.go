@@ -11,7 +11,8 @@ import (
 // locateIdeal keeps the relevant hits where they are, and varies the rest.
 func (m *measurer) locateIdeal() {
 	const k = 6
-	if m.zeroEarns {
+	// A discount of 0 hides what the ideal holds at that rank.
+	if m.zeroEarns || m.differs(Discount) && m.value("", k, placed(k, 3)).blank() || m.unsorted() {
 		return
 	}
 	// Whether two values are equal does not depend on the gain or the discount.
@@ -30,6 +31,10 @@ func (m *measurer) locateIdeal() {
 			placed(k, 1).missing(2), placed(1, 1).missing(2), [2]string{"k hits", "1 hit"},
 			says("depends on the number of hits, so returning fewer documents changes the value").named("ideal-cut-at-hits", "Cut it at k."),
 			says("does not depend on the number of hits"),
+		},
+		{
+			placed(k, 1).missing(2 * k), placed(2*k, 1).missing(2 * k), [2]string{"k hits", "2k hits"},
+			says("depends on hits beyond the cutoff"), says("does not depend on the number of hits"),
 		},
 		{
 			placed(k, 1).missing(k + 2), placed(k, 1).missing(k + 6), [2]string{"9 relevant documents, k = 6", "13 relevant"},
@@ -66,6 +71,22 @@ func (m *measurer) locateIdeal() {
 	if !s.exact() {
 		m.report(Ideal, says("the gains and discounts are as declared, and their total is divided by something else"), s.absolute("query", "value"))
 	}
+}
+
+// unsorted gives the documents ids that sort the other way.
+func (m *measurer) unsorted() bool {
+	e := m.evaluation(3, ranking{hits: []float64{top, 2, 1}})
+	s := m.ask("by falling grade", e)
+	slices.Reverse(e.Run["q1"])
+	for i, grade := range []float64{top, 2, 1} {
+		e.Qrels.Set("q1", e.Run["q1"][i], grade)
+	}
+	if s = append(s, m.ask("by rising grade", e)...); s.flat() {
+		return false
+	}
+	m.report(Ideal, says("changes with the documents' ids, so it is not sorted by grade").named("ideal-unsorted", "Sort the grades, highest first."),
+		s.absolute("ids sort", "value of a perfect ranking"))
+	return true
 }
 
 // locateMean holds the mean of several queries to the subject's own value for each.
