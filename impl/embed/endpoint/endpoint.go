@@ -73,9 +73,9 @@ func New(options Options) (*Model, error) {
 	if options.Note == nil {
 		options.Note = func(string) {}
 	}
-	client, err := openai.New(options.URL, "embeddings", options.Key, httpclient.Limits{
+	client, err := openai.New(httpclient.Config{URL: options.URL, Limits: httpclient.Limits{
 		Timeout: options.Timeout, Tries: options.Retries + 1, FirstWait: options.FirstWait, Note: options.Note,
-	})
+	}}, "embeddings", options.Key)
 	if err != nil {
 		return nil, fmt.Errorf("embeddings: %w", err)
 	}

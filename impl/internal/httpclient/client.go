@@ -59,6 +59,8 @@ type Config struct {
 	Secrets []string
 	// AllowHTTP lets them go to another machine unencrypted.
 	AllowHTTP bool
+	// Grace is how long a request under way may go on after its context ends, for an answer that is paid for.
+	Grace time.Duration
 	// Authority is a PEM certificate to trust in place of the system's.
 	Authority []byte
 	Limits
@@ -69,6 +71,7 @@ type Client struct {
 	// URL is the configured address, which callers must not change.
 	URL      *url.URL
 	limits   Limits
+	grace    time.Duration
 	header   http.Header
 	http     *http.Client
 	pace     *rate.Limiter
@@ -101,7 +104,7 @@ func New(config Config) (*Client, error) {
 		}
 	}
 	c := &Client{
-		URL: address, limits: config.Limits, header: config.Header, redactor: newRedactor(secrets),
+		URL: address, limits: config.Limits, grace: config.Grace, header: config.Header, redactor: newRedactor(secrets),
 		notes: rate.Sometimes{Interval: 5 * time.Second},
 		http: &http.Client{
 			Transport: transport,
@@ -137,6 +140,12 @@ func (c *Client) Send(ctx context.Context, r Request) ([]byte, error) {
 		if err := c.pace.Wait(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if c.grace > 0 {
+		lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(c.grace, cancel) })()
+		ctx = lasting
 	}
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rankspec/rankspec/impl/internal/httpclient"
 )
@@ -22,9 +23,8 @@ type Client struct {
 	address string
 }
 
-// New takes the API's base, or the whole URL of the operation, such as "embeddings". An empty key is not sent.
-func New(base, operation, key string, limits httpclient.Limits) (*Client, error) {
-	config := httpclient.Config{URL: base, Limits: limits}
+// New takes the URL of the API's base, or of the operation, such as "embeddings". An empty key is not sent.
+func New(config httpclient.Config, operation, key string) (*Client, error) {
 	if key != "" {
 		config.Header, config.Secrets = http.Header{"Authorization": {"Bearer " + key}}, []string{key}
 	}
@@ -40,7 +40,7 @@ func New(base, operation, key string, limits httpclient.Limits) (*Client, error)
 // Error is a refusal in the API's terms.
 type Error struct {
 	*httpclient.StatusError
-	code string
+	code, param string
 }
 
 // Unwrap returns the refusal in HTTP's terms.
@@ -64,6 +64,12 @@ func Rejected(err error) bool {
 	return TooLong(err) || ok && (e.Status == http.StatusBadRequest || e.Status == http.StatusUnprocessableEntity)
 }
 
+// RejectedField is true of a request that was refused for one of its fields.
+func RejectedField(err error, field string) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && Rejected(err) && !TooLong(err) && (e.param == field || strings.Contains(e.Message, "'"+field+"'"))
+}
+
 // worthRepeating leaves out a spent quota, which has the status of a rate limit.
 func worthRepeating(err error) bool {
 	e, ok := errors.AsType[*Error](err)
@@ -84,7 +90,7 @@ func Post[Reply, Request any](ctx context.Context, c *Client, request Request) (
 	if err != nil {
 		return reply, fmt.Errorf("%s: %w", c, err)
 	}
-	if err := json.Unmarshal(answer, &reply); err != nil {
+	if err := json.Unmarshal(answer, &reply, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return reply, fmt.Errorf("%s: the reply is not the API's: %s\n%s", c, c.Excerpt(err.Error()), baseAdvice)
 	}
 	return reply, nil
@@ -101,6 +107,7 @@ func (c *Client) explain(err error) error {
 		Error struct {
 			Message string `json:"message"`
 			Type    string `json:"type"`
+			Param   string `json:"param"`
 			// Code is a word at OpenAI, and the status at vLLM and llama.cpp.
 			Code any `json:"code"`
 		} `json:"error"`
@@ -113,5 +120,5 @@ func (c *Client) explain(err error) error {
 	if refusal.Status == http.StatusNotFound && reply.Error.Message == "" {
 		refusal.Message += "\n" + baseAdvice
 	}
-	return &Error{StatusError: refusal, code: fmt.Sprint(reply.Error.Type, " ", reply.Error.Code)}
+	return &Error{StatusError: refusal, param: reply.Error.Param, code: fmt.Sprint(reply.Error.Type, " ", reply.Error.Code)}
 }
