@@ -10,7 +10,7 @@ import (
 // Cosine returns a·b / (|a|·|b|), within [-1, 1], for finite vectors of one length.
 // The zero vector's cosine with anything is 0.
 func Cosine(a, b []float64) float64 {
-	first, second := measure(a), measure(b)
+	first, second := withNorm(a), withNorm(b)
 	return cosine(dot(first.values, second.values), first.length, second.length)
 }
 
@@ -44,19 +44,19 @@ func fourDots(query, a, b, c, d []float64) [4]float64 {
 	return [4]float64{sumA, sumB, sumC, sumD}
 }
 
-// measured is a vector with its length, on a scale where products neither overflow nor vanish.
-type measured struct {
+// normed is a vector with its length, on a scale where products neither overflow nor vanish.
+type normed struct {
 	values []float64
 	length float64
 }
 
-func measure(vector []float64) measured {
+func withNorm(vector []float64) normed {
 	squares := dot(vector, vector)
 	if squares < 0x1p-500 || squares > 0x1p500 {
 		vector = rescaled(vector)
 		squares = dot(vector, vector)
 	}
-	return measured{values: vector, length: math.Sqrt(squares)}
+	return normed{values: vector, length: math.Sqrt(squares)}
 }
 
 // rescaled returns the vector times the power of two that brings its largest value near 1.
@@ -72,7 +72,7 @@ func rescaled(vector []float64) []float64 {
 func largest(values []float64) float64 { return max(f64.Max(values), -f64.Min(values)) }
 
 // unit writes the vector, scaled to length 1, to dst. The zero vector stays zero.
-func (m measured) unit(dst []float64) {
+func (m normed) unit(dst []float64) {
 	if m.length == 0 {
 		clear(dst)
 		return

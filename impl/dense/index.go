@@ -12,7 +12,7 @@ import (
 // Index finds the vectors nearest to a query by [Cosine]. Any number of goroutines may search it.
 type Index struct {
 	ids    []string
-	docs   []measured
+	docs   []normed
 	mean   []float64
 	blocks []block
 }
@@ -27,13 +27,13 @@ func New(ids []string, vectors [][]float64) (*Index, error) {
 			return nil, fmt.Errorf("document %q: %w", ids[i], err)
 		}
 	}
-	x := &Index{ids: ids, docs: make([]measured, len(ids)), blocks: make([]block, (len(ids)+blockSize-1)/blockSize)}
+	x := &Index{ids: ids, docs: make([]normed, len(ids)), blocks: make([]block, (len(ids)+blockSize-1)/blockSize)}
 	if len(ids) == 0 {
 		return x, nil
 	}
 	parallel.For(len(x.blocks), func(b int) {
 		for row, end := x.rowsOf(b); row < end; row++ {
-			x.docs[row] = measure(vectors[row])
+			x.docs[row] = withNorm(vectors[row])
 		}
 	})
 	x.mean = sampleMean(x.docs)
@@ -61,8 +61,8 @@ func (x *Index) Search(query []float64, k int) []rank.Hit {
 const (
 	// A group of queries shares each trip through memory.
 	smallGroup, largeGroup = 32, 512
-	// groupHits is how many hits a group can look for while its shortlists stay in a core's cache.
-	groupHits = 100_000
+	// groupHits is how many hits a group may look for, which bounds the memory of its shortlists.
+	groupHits = 600_000
 	// blocksPerShard is the least work that is worth another goroutine.
 	blocksPerShard = 32
 )
@@ -83,9 +83,8 @@ func (x *Index) SearchBatch(queries [][]float64, k int) [][]rank.Hit {
 		for i, q := range group {
 			lists[i] = x.newShortlist(queries[q], k)
 		}
-		x.scan(lists, shard*len(x.blocks)/shards, (shard+1)*len(x.blocks)/shards)
+		x.search(lists, shard*len(x.blocks)/shards, (shard+1)*len(x.blocks)/shards)
 		for i, q := range group {
-			lists[i].settle()
 			found[q*shards+shard] = lists[i].hits
 		}
 	})
@@ -117,28 +116,4 @@ func (x *Index) answerable(queries [][]float64) (positions []int) {
 		positions = append(positions, i)
 	}
 	return positions
-}
-
-// scan shows the blocks in [from, to) to each shortlist.
-func (x *Index) scan(lists []shortlist, from, to int) {
-	m := newMultiplier(len(x.mean), len(lists))
-	for b := from; b < to; b++ {
-		m.load(x.blocks[b].codes, len(x.mean))
-		for i := range lists {
-			lists[i].consider(b, m)
-		}
-	}
-}
-
-// score returns the rows with exactly the scores that [Cosine] gives them.
-func (x *Index) score(query measured, rows []int) []rank.Hit {
-	hits := make([]rank.Hit, 0, len(rows))
-	for four := range slices.Chunk(rows, 4) {
-		values := func(i int) []float64 { return x.docs[four[min(i, len(four)-1)]].values }
-		dots := fourDots(query.values, values(0), values(1), values(2), values(3))
-		for i, row := range four {
-			hits = append(hits, rank.Hit{ID: x.ids[row], Score: cosine(dots[i], query.length, x.docs[row].length)})
-		}
-	}
-	return hits
 }

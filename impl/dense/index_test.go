@@ -17,7 +17,7 @@ func TestEachCoreGetsAsManyGroupsOfOneSize(t *testing.T) {
 		{33, 10, []int{17, 16}},
 		{1000, 10, []int{500, 500}},
 		{1200, 10, []int{300, 300, 300, 300}},
-		{300, 999, []int{75, 75, 75, 75}}, // A group has room for 101 such shortlists.
+		{300, 5999, []int{75, 75, 75, 75}}, // A group has room for 101 such shortlists.
 	} {
 		var sizes []int
 		for _, group := range evenGroups(make([]int, c.queries), c.k) {

@@ -12,7 +12,7 @@ import (
 type multiplier interface {
 	load(codes []int8, dimensions int)
 	// dots may return nil if none reaches least. The next call overwrites the slice.
-	dots(p *probe, least int32) []int32
+	dots(p *quantizedQuery, least int32) []int32
 }
 
 // newMultiplier returns the faster multiplier for a group of so many queries.
@@ -37,7 +37,7 @@ func (m *byteMultiplier) load(codes []int8, dimensions int) {
 	}
 }
 
-func (m *byteMultiplier) dots(p *probe, least int32) []int32 {
+func (m *byteMultiplier) dots(p *quantizedQuery, least int32) []int32 {
 	sums := m.sums[:m.size]
 	i8.DotProductBatch(sums, m.rows[:m.size], p.codes)
 	if _, highest := i32.MinMax(sums); highest < least {
@@ -90,7 +90,7 @@ func (m *laneMultiplier) load(codes []int8, dimensions int) {
 	}
 }
 
-func (m *laneMultiplier) dots(p *probe, least int32) []int32 {
+func (m *laneMultiplier) dots(p *quantizedQuery, least int32) []int32 {
 	packedSums := m.packedSums[:m.packedRows]
 	f64.DotProductBatch(packedSums, m.rows[:m.packedRows], p.wide)
 	if least > 0 && !mayReach(packedSums, least) {

@@ -6,9 +6,9 @@ import (
 	"testing"
 )
 
-func sketchOf(vectors ...[]float64) sketch {
+func sketchOf(vectors ...[]float64) quantized {
 	values := slices.Concat(vectors...)
-	return newSketch(make([]int8, len(values)), values, len(vectors[0]))
+	return quantize(make([]int8, len(values)), values, len(vectors[0]))
 }
 
 // Vectors of equal values, along and against each other, give the largest products of either sign.
@@ -19,14 +19,14 @@ func TestMultipliersGiveThePlainSumOfProducts(t *testing.T) {
 		docs = append(docs, along, along, along, against, against, against, along, against)
 		for i := range docs {
 			docs[i] = slices.Clone(docs[i])
-			measure(docs[i]).unit(docs[i])
+			withNorm(docs[i]).unit(docs[i])
 		}
 		for name, m := range map[string]multiplier{"bytes": new(byteMultiplier), "lanes": new(laneMultiplier)} {
 			for _, size := range []int{len(docs), 2} {
 				block := sketchOf(docs[:size]...)
 				m.load(block.codes, dimensions)
 				for _, query := range docs {
-					p := newProbe(measure(query), make([]float64, dimensions))
+					p := quantizeQuery(withNorm(query), make([]float64, dimensions))
 					want := make([]int32, size)
 					for i, code := range block.codes {
 						want[i/dimensions] += int32(code) * int32(p.codes[i%dimensions])

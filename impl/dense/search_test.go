@@ -15,6 +15,7 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 	. "github.com/rankspec/rankspec/spec/property"
 	"github.com/rankspec/rankspec/spec/sample"
+	"github.com/rankspec/rankspec/spec/textbook"
 )
 
 func TestContracts(t *testing.T) { RunContracts(t, "dense") }
@@ -40,8 +41,24 @@ var _ = Describe("An index", func() {
 	},
 		Entry("when the cores share the documents of a few queries", 1.0, 9000, 3, 50),
 		Entry("when they share the queries", 1.0, 300, 70, 3),
+		Entry("when many queries want each document, down to a guessed floor", 1.0, 3200, 64, 400),
+		Entry("when that floor is guessed among ties", 0.0, 3200, 2, 400),
 		Entry("when thousands of documents all but tie", 1e-9, 20_000, 1, 3),
 	)
+
+	It("searches again for a query whose nearest documents all lie in the blocks that it samples", func() {
+		ids, vectors := sample.IDs(4000), make([][]float64, 4000)
+		for i := range vectors {
+			vectors[i] = []float64{1, float64(i) / 1000}
+		}
+		// The first query's best are in the first block, and the second's in blocks that are not sampled.
+		queries := [][]float64{{1, -1}, {1, 1}, {0, 0}}
+		index, err := dense.New(ids, vectors)
+		Expect(err).NotTo(HaveOccurred())
+		for q, hits := range index.SearchBatch(queries, 300) {
+			Expect(hits).To(Equal(rank.Top(textbook.Nearest(ids, vectors, queries[q]), 300)))
+		}
+	})
 
 	It("works at the most dimensions that it allows", func() {
 		ones := slices.Repeat([]float64{1}, dense.MaxDimensions)

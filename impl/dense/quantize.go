@@ -32,18 +32,18 @@ const (
 	blockSize = 32 * lanes
 )
 
-// sketch is some vectors rounded to bytes on one scale.
-type sketch struct {
+// quantized is some vectors rounded to bytes on one scale.
+type quantized struct {
 	codes    []int8
 	scale    float64
 	length   float64 // of the longest vector
 	residual float64 // the length of the longest vector − scale·code
 }
 
-// newSketch rounds vectors that lie end to end in values, and writes the bytes to codes.
-func newSketch(codes []int8, values []float64, dimensions int) sketch {
+// quantize rounds vectors that lie end to end in values, and writes the bytes to codes.
+func quantize(codes []int8, values []float64, dimensions int) quantized {
 	// The floor keeps the scale from being zero.
-	s := sketch{codes: codes, scale: max(largest(values), 0x1p-500) / math.MaxInt8}
+	s := quantized{codes: codes, scale: max(largest(values), 0x1p-500) / math.MaxInt8}
 	for row := range slices.Chunk(values, dimensions) {
 		s.length = max(s.length, math.Sqrt(f64.DotProduct(row, row)))
 	}
@@ -65,28 +65,28 @@ func newSketch(codes []int8, values []float64, dimensions int) sketch {
 	return s
 }
 
-// block is the sketch of up to blockSize documents' x.
+// block is the x of up to blockSize documents, in bytes.
 type block struct {
-	sketch
-	leans   []float64 // each document's m·x
-	topLean float64
+	quantized
+	meanDots   []float64 // each document's m·x
+	maxMeanDot float64
 }
 
 // newBlock needs codes and scratch with room for all the documents' values.
-func newBlock(docs []measured, mean []float64, codes []int8, scratch []float64) block {
-	b := block{leans: make([]float64, len(docs))}
+func newBlock(docs []normed, mean []float64, codes []int8, scratch []float64) block {
+	b := block{meanDots: make([]float64, len(docs))}
 	for i, doc := range docs {
 		x := scratch[i*len(mean) : (i+1)*len(mean)]
 		doc.unit(x)
 		f64.Sub(x, x, mean)
-		b.leans[i] = f64.DotProduct(mean, x)
+		b.meanDots[i] = f64.DotProduct(mean, x)
 	}
-	b.sketch, b.topLean = newSketch(codes, scratch[:len(codes)], len(mean)), f64.Max(b.leans)
+	b.quantized, b.maxMeanDot = quantize(codes, scratch[:len(codes)], len(mean)), f64.Max(b.meanDots)
 	return b
 }
 
 // sampleMean averages some thousands of the unit vectors. The bound holds for any m, so a sample will do.
-func sampleMean(docs []measured) []float64 {
+func sampleMean(docs []normed) []float64 {
 	mean, unit := make([]float64, len(docs[0].values)), make([]float64, len(docs[0].values))
 	var count float64
 	for row := 0; row < len(docs); row += 1 + len(docs)/4096 {
@@ -98,41 +98,41 @@ func sampleMean(docs []measured) []float64 {
 	return mean
 }
 
-// probe is the sketch of a query's y.
-type probe struct {
-	sketch
-	wide []float64 // the codes again, for a laneMultiplier
-	lean float64   // m·q
+// quantizedQuery is a query's y, in bytes.
+type quantizedQuery struct {
+	quantized
+	wide    []float64 // the codes again, for a laneMultiplier
+	meanDot float64   // m·q
 }
 
-func newProbe(query measured, mean []float64) probe {
+func quantizeQuery(query normed, mean []float64) quantizedQuery {
 	y := make([]float64, len(mean))
 	query.unit(y)
-	lean := f64.DotProduct(mean, y)
+	meanDot := f64.DotProduct(mean, y)
 	f64.Sub(y, y, mean)
-	p := probe{sketch: newSketch(make([]int8, len(y)), y, len(y)), wide: y, lean: lean}
+	p := quantizedQuery{quantized: quantize(make([]int8, len(y)), y, len(y)), wide: y, meanDot: meanDot}
 	for i, code := range p.codes {
 		p.wide[i] = float64(code)
 	}
 	return p
 }
 
-// estimator turns the c·p of one query and one block into a cosine that is off by at most doubt.
-type estimator struct{ offset, slope, doubt float64 }
+// estimator turns the c·p of one query and one block into a cosine that is off by at most maxError.
+type estimator struct{ offset, slope, maxError float64 }
 
-func newEstimator(p *probe, b *block) estimator {
+func newEstimator(p *quantizedQuery, b *block) estimator {
 	return estimator{
-		offset: p.lean,
-		slope:  b.scale * p.scale,
-		doubt:  b.length*p.residual + b.residual*(p.length+p.residual) + roundingSlack,
+		offset:   p.meanDot,
+		slope:    b.scale * p.scale,
+		maxError: b.length*p.residual + b.residual*(p.length+p.residual) + roundingSlack,
 	}
 }
 
-func (e estimator) cosine(dot int32, lean float64) float64 {
-	return e.offset + lean + e.slope*float64(dot)
+func (e estimator) cosine(dot int32, meanDot float64) float64 {
+	return e.offset + meanDot + e.slope*float64(dot)
 }
 
 // leastDot returns a c·p below which no document's cosine can reach floor.
-func (e estimator) leastDot(floor, topLean float64) int32 {
-	return int32(max(math.MinInt32, min(math.MaxInt32, (floor-e.doubt-e.offset-topLean)/e.slope)))
+func (e estimator) leastDot(floor, maxMeanDot float64) int32 {
+	return int32(max(math.MinInt32, min(math.MaxInt32, (floor-e.maxError-e.offset-maxMeanDot)/e.slope)))
 }
