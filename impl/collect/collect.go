@@ -27,7 +27,7 @@ const (
 	DefaultParallel = httpclient.DefaultParallel
 )
 
-// Source returns each query's hits, best first. A hit without a score has NaN.
+// Source returns each query's hits, best first. A hit without a score has NaN. The caller may change the lists.
 type Source func(ctx context.Context, queries []rank.Query) ([][]rank.Hit, error)
 
 // EachQuery is the source of a ranker that takes one query at a time.
@@ -98,7 +98,7 @@ func (j Job) answer(ctx context.Context, queries []rank.Query, rankings []rank.R
 	return nil
 }
 
-// inOrder returns the hits with scores by which [rank.Compare] keeps them as they stand. Falling scores
+// inOrder gives the hits scores by which [rank.Compare] keeps them as they stand. Falling scores
 // are kept, and a tie is broken by the least step of a float64. Any other list gets whole numbers.
 func inOrder(hits []rank.Hit) ([]rank.Hit, error) {
 	seen := make(map[string]struct{}, len(hits))
@@ -112,7 +112,6 @@ func inOrder(hits []rank.Hit) ([]rank.Hit, error) {
 	if !falling {
 		return rank.InOrder(rank.IDs(hits)...), nil
 	}
-	hits = slices.Clone(hits)
 	for i := 1; i < len(hits); i++ {
 		hits[i].Score = min(hits[i].Score, math.Nextafter(hits[i-1].Score, math.Inf(-1)))
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/rankspec/rankspec/impl/rank"
@@ -27,34 +26,28 @@ var failureMarks = []string{
 	"search_cutoff", // Typesense
 }
 
-// path is a JSONPath, with the text that the user wrote.
-type path struct {
-	*spec.PathQuery
-	text string
-}
-
 // replyReader picks the hits out of a reply.
 type replyReader struct {
-	list, id, score path
-	optional        bool
-	failures        []path
-	// names are the members that the paths name; the others are skipped unread. A filter may look at any.
-	names    map[string]string
-	filtered bool
+	list, id, score           path
+	optional                  bool
+	failures                  []path
+	allShards, answeredShards path
+	pathSet
 }
 
 func newReplyReader(config API) (*replyReader, error) {
 	if config.Hits == "" || config.ID == "" {
 		return nil, errors.New("say where the reply has its hits and a hit its id, as in --hits '$.results[*]' --id '$.id'")
 	}
-	r := &replyReader{optional: config.HitsOptional, names: map[string]string{}}
+	r := &replyReader{optional: config.HitsOptional, pathSet: pathSet{names: map[string]string{}}}
 	var err error
 	parse := func(text string) path {
-		p, bad := r.parse(text)
+		p, bad := r.parse(text, text == config.Hits)
 		err = errors.Join(err, bad)
 		return p
 	}
 	r.list, r.id = parse(config.Hits), parse(config.ID)
+	r.allShards, r.answeredShards = parse("_shards.total"), parse("_shards.successful")
 	if config.Score != "" {
 		r.score = parse(config.Score)
 	}
@@ -67,33 +60,6 @@ func newReplyReader(config API) (*replyReader, error) {
 	return r, err
 }
 
-// parse also takes a path that starts with @, or with a member's name.
-func (r *replyReader) parse(text string) (path, error) {
-	whole := "$." + text
-	if rest := strings.TrimLeft(text, "$@"); strings.ContainsAny(text[:min(1, len(text))], "$@.[") {
-		whole = "$" + rest
-	}
-	parsed, err := jsonpath.Parse(whole)
-	if err != nil {
-		return path{}, fmt.Errorf("the path %s: %w", text, err)
-	}
-	for _, segment := range parsed.Query().Segments() {
-		r.filtered = r.filtered || segment.IsDescendant()
-		for _, selector := range segment.Selectors() {
-			switch selector := selector.(type) {
-			case spec.Name:
-				r.names[string(selector)] = string(selector)
-			case *spec.FilterSelector:
-				r.filtered = true
-			case spec.WildcardSelector:
-				// Only the hits' own wildcards are sure to range over lists.
-				r.filtered = r.filtered || r.list.PathQuery != nil
-			}
-		}
-	}
-	return path{PathQuery: parsed.Query(), text: text}, nil
-}
-
 func (r *replyReader) hits(reply []byte) ([]rank.Hit, error) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimPrefix(reply, []byte("\ufeff"))), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	root, err := r.decode(decoder)
@@ -104,6 +70,10 @@ func (r *replyReader) hits(reply []byte) ([]rank.Hit, error) {
 		if slices.ContainsFunc(mark.Select(root, root), isSet) {
 			return nil, fmt.Errorf("the search failed or is partial, as the reply says at %s", mark.text)
 		}
+	}
+	// A shard that is unassigned has neither failed nor succeeded.
+	if r.answeredShards.scalar(root) != r.allShards.scalar(root) {
+		return nil, errors.New("the search is partial, as the reply says at _shards")
 	}
 	nodes, err := r.selectHits(root)
 	if err != nil {
@@ -122,7 +92,10 @@ func (r *replyReader) hits(reply []byte) ([]rank.Hit, error) {
 // from a reply that has no such list.
 func (r *replyReader) selectHits(root any) ([]any, error) {
 	nodes, ranged := []any{root}, false
-	for _, segment := range r.list.Segments() {
+	segments := r.list.Segments()
+	for i, segment := range segments {
+		// The list alone may be left out, not what holds it.
+		optional := r.optional && (i == len(segments)-1 || i == len(segments)-2 && slices.ContainsFunc(segments[i+1].Selectors(), ranges))
 		ranged = slices.ContainsFunc(segment.Selectors(), ranges)
 		var next []any
 		for _, node := range nodes {
@@ -130,7 +103,7 @@ func (r *replyReader) selectHits(root any) ([]any, error) {
 				return nil, fmt.Errorf("%s meets a value that is not a list, and so has no order", r.list.text)
 			}
 			found := segment.Select(node, root)
-			if len(found) == 0 && !ranged && !r.optional {
+			if len(found) == 0 && !ranged && !optional {
 				return nil, fmt.Errorf("the reply has nothing at %s\nMend the path or, if the service leaves out an empty list, add --hits-optional", r.list.text)
 			}
 			next = append(next, found...)
@@ -162,7 +135,7 @@ func (r *replyReader) hit(node any) (rank.Hit, error) {
 	if r.score.PathQuery == nil {
 		return hit, nil
 	}
-	if found := r.score.Select(node, node); len(found) == 1 && found[0] == nil {
+	if score, found := r.score.one(node); found && score == nil {
 		return hit, nil // A sorted search has null for its scores.
 	}
 	var err error
@@ -170,19 +143,6 @@ func (r *replyReader) hit(node any) (rank.Hit, error) {
 		return hit, fmt.Errorf("has no score, as one number, at %s", r.score.text)
 	}
 	return hit, nil
-}
-
-// scalar returns the one string or number that the path selects, as it was written.
-func (p path) scalar(node any) string {
-	if found := p.Select(node, node); len(found) == 1 {
-		switch value := found[0].(type) {
-		case string:
-			return value
-		case json.Number:
-			return string(value)
-		}
-	}
-	return ""
 }
 
 func isSet(node any) bool {
@@ -193,64 +153,4 @@ func isSet(node any) bool {
 		return len(value) > 0
 	}
 	return node != nil && node != false && node != "" && node != json.Number("0")
-}
-
-// decode reads a value for JSONPath. Numbers stay as written, since an id may have more digits than a float64.
-func (r *replyReader) decode(d *jsontext.Decoder) (any, error) {
-	token, err := d.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	switch token.Kind() {
-	case '{':
-		return r.decodeObject(d)
-	case '[':
-		list := []any{}
-		for d.PeekKind() != ']' {
-			item, err := r.decode(d)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, item)
-		}
-		_, err := d.ReadToken()
-		return list, err
-	case '"':
-		return token.String(), nil
-	case '0':
-		return json.Number(token.String()), nil
-	case 'n':
-		return nil, nil
-	}
-	return token.Bool(), nil
-}
-
-func (r *replyReader) decodeObject(d *jsontext.Decoder) (any, error) {
-	object, skipped := map[string]any{}, false
-	var room [64]byte
-	for d.PeekKind() != '}' {
-		quoted, err := d.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		plain, _ := jsontext.AppendUnquote(room[:0], quoted) // The decoder has checked it.
-		name, wanted := r.names[string(plain)]
-		if r.filtered {
-			name, wanted = string(plain), true
-		}
-		if wanted {
-			object[name], err = r.decode(d)
-		} else {
-			_, err = d.ReadValue()
-			skipped = true
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if skipped && len(object) == 0 {
-		object["\x00"] = nil // It must not pass for an empty object.
-	}
-	_, err := d.ReadToken()
-	return object, err
 }

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/collect/internal/template"
@@ -46,14 +43,14 @@ type service struct {
 // Source asks the API for k hits a query. It checks the description, and sends nothing yet.
 func (a API) Source(k int, limits Limits) (Source, error) {
 	s, reach := &service{}, httpclient.Config{Authority: a.Authority, AllowHTTP: a.AllowHTTP, Limits: limits}
-	var err error
-	if s.url, err = expandURL(a.URL, k, &reach); err != nil {
+	err := setURL(a.URL, k, &reach)
+	if err != nil {
 		return nil, fmt.Errorf("the URL: %w", err)
 	}
-	if err := addHeaders(a.Headers, &reach); err != nil {
+	if err := setHeaders(a.Headers, &reach); err != nil {
 		return nil, err
 	}
-	reach.URL = s.url
+	s.url = reach.URL
 	if s.client, err = httpclient.New(reach); errors.Is(err, httpclient.ErrUnencrypted) {
 		return nil, fmt.Errorf("%w, or --allow-http on a network that you trust", err)
 	} else if err != nil {
@@ -82,74 +79,6 @@ func parseBody(text []byte, k int) (template.Body, error) {
 		}
 	}
 	return body, err
-}
-
-func lookUp(name string) (string, error) {
-	value := strings.TrimSpace(os.Getenv(name))
-	if value == "" {
-		return "", fmt.Errorf("the environment variable %s is unset or empty", name)
-	}
-	return value, nil
-}
-
-// expandURL leaves only the query to fill in. A variable among the parameters is a secret.
-func expandURL(text string, k int, reach *httpclient.Config) (string, error) {
-	var unset error
-	expand := func(part string, each func(value string) string) string {
-		return regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(part, func(variable string) string {
-			value, err := lookUp(variable[2 : len(variable)-1])
-			unset = errors.Join(unset, err)
-			return each(value)
-		})
-	}
-	if strings.Contains(text, "#") {
-		return "", errors.New("what follows # would not be sent\nWrite it as %23")
-	}
-	path, parameters, hasParameters := strings.Cut(strings.ReplaceAll(text, template.K, strconv.Itoa(k)), "?")
-	for _, part := range append(strings.Split(parameters, "&"), path) {
-		if plain, err := url.QueryUnescape(part); err == nil {
-			part = plain
-		}
-		if _, err := template.CheckText(part); err != nil {
-			return "", err
-		}
-	}
-	text = expand(path, func(value string) string { return value })
-	if hasParameters {
-		// Go sends the parameters as they stand, and servers refuse these characters in them.
-		text += "?" + strings.NewReplacer(template.Query, template.Query,
-			" ", "%20", `"`, "%22", "^", "%5E", "{", "%7B", "}", "%7D", "|", "%7C", "<", "%3C", ">", "%3E", "[", "%5B", "]", "%5D",
-		).Replace(expand(parameters, func(value string) string {
-			reach.Secrets = append(reach.Secrets, value)
-			return url.QueryEscape(value)
-		}))
-	}
-	return text, unset
-}
-
-// addHeaders counts as secret what comes from the environment, and the value of a header that is named like a credential.
-func addHeaders(lines []string, reach *httpclient.Config) (unset error) {
-	reach.Header = http.Header{}
-	wellFormed, credential := regexp.MustCompile(`^[\w-]+$`), regexp.MustCompile(`(?i)auth|key|token|secret|cookie`)
-	for i, line := range lines {
-		name, value, found := strings.Cut(line, ":")
-		value = strings.TrimSpace(os.Expand(value, func(variable string) string {
-			value, err := lookUp(variable)
-			reach.Secrets, unset = append(reach.Secrets, value), errors.Join(unset, err)
-			return value
-		}))
-		if unset != nil {
-			return unset
-		}
-		if !found || !wellFormed.MatchString(name) || value == "" || strings.ContainsAny(value, "\r\n\x00") {
-			return fmt.Errorf("header %d is not NAME: VALUE on one line, as in 'Authorization: Bearer ${TOKEN}'", i+1)
-		}
-		if credential.MatchString(name) {
-			reach.Secrets = append(reach.Secrets, value[strings.LastIndex(value, " ")+1:])
-		}
-		reach.Header.Add(name, value)
-	}
-	return nil
 }
 
 func (s *service) search(ctx context.Context, query string) (hits []rank.Hit, err error) {

@@ -94,7 +94,11 @@ func newRedactor(secrets []string) *strings.Replacer {
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, secret := range secrets {
-		pairs = append(pairs, secret, "[hidden]", url.QueryEscape(secret), "[hidden]")
+		quoted := strconv.Quote(secret)
+		inJSON := quoted[1 : len(quoted)-1]
+		for _, spelling := range []string{secret, url.QueryEscape(secret), inJSON, strings.ReplaceAll(inJSON, "/", `\/`)} {
+			pairs = append(pairs, spelling, "[hidden]")
+		}
 	}
 	return strings.NewReplacer(pairs...)
 }

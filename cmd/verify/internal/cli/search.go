@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -85,7 +87,7 @@ Without supplied embeddings, dense uses a hash embedder that knows spelling, not
 		return nil
 	})
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write the run to this `file` (default: standard output)")
-	addChoiceFlag(cmd, &s.form, "to", format.TREC, "the form of the run", format.RunForms()...)
+	addChoiceFlag(cmd, &s.form, "to", "", "the form of the run, by default that of -o's extension, or else trec", format.RunForms()...)
 	cmd.Flags().BoolVar(&s.explain, "explain", false, "show the arithmetic of QUERY's hits, term by term")
 	addFormatFlag(cmd, &s.format)
 	return cmd
@@ -96,7 +98,7 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	viewing := len(typed) == 1 && s.output == "" && s.form == format.TREC && s.ranker.IsReference()
+	viewing := len(typed) == 1 && s.output == "" && s.form == "" && s.ranker.IsReference()
 	switch {
 	case !viewing && s.explain:
 		return errors.New("--explain needs a QUERY and a reference ranker, and does not go into a run file")
@@ -120,6 +122,10 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 	if viewing {
 		return s.view(cmd, input)
 	}
+	form, err := s.chooseForm(input.Queries)
+	if err != nil {
+		return err
+	}
 	run, err := ranker.Run(cmd.Context(), s.ranker, input)
 	if err != nil {
 		return err
@@ -127,7 +133,7 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 	for _, warning := range run.Source.Warnings {
 		notef(cmd, "%s", warning)
 	}
-	return writeRun(cmd, s.output, inputs, run, s.form)
+	return writeRun(cmd, s.output, inputs, run, form)
 }
 
 // splitArgs takes the command from behind the dash, and returns the QUERY, if there is one.
@@ -146,6 +152,22 @@ func (s *searchCommand) splitArgs(args []string, dash int) ([]string, error) {
 		return nil, errors.New("search takes one QUERY: put its words in quotes")
 	}
 	return args, nil
+}
+
+// chooseForm refuses, before any query is asked, a form that cannot carry their ids.
+func (s *searchCommand) chooseForm(queries []rank.Query) (format.Form, error) {
+	form := format.TREC
+	for _, named := range []format.Form{format.JSON, format.JSONLines, format.CSV, format.Parquet} {
+		if name := strings.TrimSuffix(strings.TrimSuffix(s.output, ".gz"), ".zst"); filepath.Ext(name) == "."+string(named) {
+			form = named
+		}
+	}
+	form = cmp.Or(s.form, form)
+	var sample rank.Run
+	for _, query := range queries {
+		sample.Set(cmp.Or(query.ID, ranker.TypedQueryID), rank.InOrder("d"))
+	}
+	return form, format.WriteRun(io.Discard, &sample, form)
 }
 
 func (s *searchCommand) depth(viewing bool) int {
