@@ -33,15 +33,21 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 	scoreOf := func(o evaluate.Options, run *rank.Run, queries ...string) evaluate.Scores {
 		GinkgoHelper()
 		o.Measures = append(o.Measures, measureNamed("RR"))
-		table, err := evaluate.Score(o, []*rank.Run{run}, qrels, queries)
+		table, err := evaluate.Score(o, []*rank.Run{run}, qrels, queriesNamed(queries...))
 		Expect(err).NotTo(HaveOccurred())
 		return table[0][0]
 	}
 
 	It("is the mean over the judged queries, and one that the run lacks scores 0: (1/2 + 0) / 2", func() {
-		scores := scoreOf(evaluate.Options{}, runRanking("", "u a"), evaluate.JudgedQueries(qrels)...)
+		scores := scoreOf(evaluate.Options{}, runRanking("", "u a"), qrels.Judged()...)
 		Expect(scores.PerQuery).To(Equal([]float64{0.5, 0}))
 		Expect(scores.Mean).To(Equal(0.25))
+	})
+	It("weighs each query as if it were repeated: with weights 3 and 1, (3 · 1/2 + 1) / 4", func() {
+		o, weighted := evaluate.Options{Measures: []measure.Measure{measureNamed("RR")}}, []rank.Query{{ID: "q1", Weight: 3}, {ID: "q2", Weight: 1}}
+		table, err := evaluate.Score(o, []*rank.Run{runRanking("", "u a", "a")}, qrels, weighted)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(table[0][0].Mean).To(About(0.625))
 	})
 	It("comes with the share of its hits that is judged", func() {
 		Expect(scoreOf(evaluate.Options{}, runRanking("", "u a", "a"), "q1", "q2").Judged).To(Equal(0.75))
@@ -86,7 +92,7 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 				})
 				return textbook.Score(m, rank.IDs(hits), grades)
 			}
-			table, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{m}}, []*rank.Run{&run}, rank.Qrels{"q": grades}, []string{"q"})
+			table, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{m}}, []*rank.Run{&run}, rank.Qrels{"q": grades}, queriesNamed("q"))
 			g.Expect(err).NotTo(HaveOccurred())
 			s := table[0][0]
 			g.Expect([]float64{s.WorstTies, s.Mean, s.BestTies}).
@@ -97,11 +103,11 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 	It("is no number for no queries, nor when a gain overflows", func() {
 		o, runs := evaluate.Options{Measures: []measure.Measure{measureNamed("nDCG(dcg=exp-log2)")}}, []*rank.Run{runRanking("", "a")}
 		Expect(evaluate.Score(o, runs, qrels, nil)).Error().To(MatchError(evaluate.ErrNoQueries))
-		Expect(evaluate.Score(o, runs, rank.Qrels{"q1": {"a": 2000}}, []string{"q1"})).Error().To(MatchError(ContainSubstring("overflows")))
+		Expect(evaluate.Score(o, runs, rank.Qrels{"q1": {"a": 2000}}, queriesNamed("q1"))).Error().To(MatchError(ContainSubstring("overflows")))
 	})
 
 	It("has bounds of its own: RR of u a is 1/2, or 1 if u is relevant", func() {
-		bounds, err := evaluate.Bounds(envelope.Options{Measure: measureNamed("RR"), Scale: rank.Scale{0, 1}}, runRanking("", "u a"), qrels, []string{"q1"})
+		bounds, err := evaluate.Bounds(envelope.Options{Measure: measureNamed("RR"), Scale: rank.Scale{0, 1}}, runRanking("", "u a"), qrels, queriesNamed("q1"))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(bounds.Mean()).To(Equal(envelope.Envelope{Provisional: 0.5, Min: 0.5, Max: 1, Exact: true, Unjudged: 1}))
 	})
@@ -134,6 +140,9 @@ var _ = Describe("A comparison of two runs", Label("evaluate"), func() {
 	It("pairs their scores query by query, one without judgments included", func() {
 		Expect(byRR().Differences()).To(Equal([]float64{-0.5, -1, 0.5, 0}))
 	})
+	It("counts the queries won, tied and lost", func() {
+		Expect(byRR().Record()).To(Equal(evaluate.Record{Won: 1, Tied: 1, Lost: 2}))
+	})
 	It("has a mean for each split and intent family", func() {
 		Expect(byRR().Splits()).To(Equal([]evaluate.Group{
 			{Name: "dev", Members: []int{0, 2}, A: 0.75, B: 0.75, Envelope: known(0)},
@@ -156,7 +165,7 @@ var _ = Describe("A leaderboard", Label("evaluate"), func() {
 	boardWith := func(o evaluate.LeaderboardOptions, name string) *evaluate.Leaderboard {
 		runs := []*rank.Run{runRanking("last", "z", "z", "z"), runRanking("first", "a", "a", "a"), runRanking("unsure", "a", "u", "u")}
 		o.Measure, o.Scale, o.Test = measureNamed(name), rank.Scale{0, 1}, significance.Randomisation{Trials: 100}
-		board, err := evaluate.NewLeaderboard(o, runs, qrels, []string{"q1", "q2", "q3"})
+		board, err := evaluate.NewLeaderboard(o, runs, qrels, queriesNamed("q1", "q2", "q3"))
 		Expect(err).NotTo(HaveOccurred())
 		return board
 	}
@@ -170,7 +179,7 @@ var _ = Describe("A leaderboard", Label("evaluate"), func() {
 		))
 	})
 	It("gives each pair its flip number: two documents would bring the second run level", func() {
-		Expect(board("P@1").Matches[0]).To(And(HaveField("A", 0), HaveField("B", 1), HaveField("Flip.AtLeast", 2), HaveField("OpenVerdict", BeEmpty())))
+		Expect(board("P@1").Matches[0]).To(And(HaveField("A", 0), HaveField("B", 1), HaveField("Flip.AtLeast", 2), HaveField("OpenVerdict", envelope.Unresolved)))
 	})
 	It("on request finds flip numbers for neighbours alone, and reports its progress", func() {
 		var done atomic.Int64
@@ -184,16 +193,24 @@ var _ = Describe("A leaderboard", Label("evaluate"), func() {
 		// The differences 0, 1, 1 have t = 2, so p = 1 − 2/√6, the second smallest of the three.
 		Expect(matches[0].TTest).To(And(HaveField("Raw", About(0.183503)), HaveField("Holm", About(0.367007))))
 	})
-	It("says for nDCG whether each verdict holds on the open pool", func() {
+	It("says whether each verdict holds on the open pool", func() {
 		Expect(board("nDCG@1").Matches).To(HaveExactElements(
 			HaveField("OpenVerdict", envelope.Unresolved), HaveField("OpenVerdict", envelope.AWins), HaveField("OpenVerdict", envelope.AWins)))
 	})
 	It("shows a win that the open pool undoes: an unretrieved grade 2 halves a lead of 1, to cancel a loss of 1/2", func() {
 		o := evaluate.LeaderboardOptions{Options: envelope.Options{Measure: measureNamed("nDCG@1"), Scale: rank.Scale{0, 1, 2}}}
 		graded := rank.Qrels{"q1": {"a": 1, "b": 0}, "q2": {"a": 1, "b": 2}}
-		board, err := evaluate.NewLeaderboard(o, []*rank.Run{runRanking("", "a", "a"), runRanking("", "b", "b")}, graded, []string{"q1", "q2"})
+		board, err := evaluate.NewLeaderboard(o, []*rank.Run{runRanking("", "a", "a"), runRanking("", "b", "b")}, graded, queriesNamed("q1", "q2"))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(board.Matches[0].Envelope.Verdict()).To(Equal(envelope.AWins))
 		Expect(board.Matches[0].OpenVerdict).To(Equal(envelope.Unresolved))
 	})
 })
+
+func queriesNamed(ids ...string) []rank.Query {
+	queries := make([]rank.Query, len(ids))
+	for i, id := range ids {
+		queries[i].ID = id
+	}
+	return queries
+}

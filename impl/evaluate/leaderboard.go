@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/significance"
@@ -32,7 +31,7 @@ type Match struct {
 	Envelope envelope.Envelope
 	// Flip is nil where the options skip it.
 	Flip *envelope.Flip
-	// OpenVerdict is the verdict on the open pool, for nDCG; else it is empty.
+	// OpenVerdict is the verdict on the open pool.
 	OpenVerdict envelope.Verdict
 	// TTest and Randomisation are corrected over all of the matches.
 	TTest, Randomisation PValue
@@ -58,7 +57,7 @@ type LeaderboardOptions struct {
 }
 
 // NewLeaderboard compares every pair of runs on the queries. Runs that score the same keep their order.
-func NewLeaderboard(o LeaderboardOptions, runs []*rank.Run, qrels rank.Qrels, queries []string) (*Leaderboard, error) {
+func NewLeaderboard(o LeaderboardOptions, runs []*rank.Run, qrels rank.Qrels, queries []rank.Query) (*Leaderboard, error) {
 	scores, err := scoreOne(o.Options, runs, qrels, queries)
 	if err != nil {
 		return nil, err
@@ -74,7 +73,7 @@ func NewLeaderboard(o LeaderboardOptions, runs []*rank.Run, qrels rank.Qrels, qu
 	if err := board.prove(o, qrels, queries); err != nil {
 		return nil, err
 	}
-	board.test(o.Test)
+	board.test(o.Test, rank.Weights(queries))
 	return board, nil
 }
 
@@ -87,15 +86,15 @@ func (l *Leaderboard) Runs() []*rank.Run {
 	return runs
 }
 
-func (l *Leaderboard) prove(o LeaderboardOptions, qrels rank.Qrels, queries []string) error {
-	field, err := envelope.NewField(o.Options, l.Runs(), qrels, queries)
+func (l *Leaderboard) prove(o LeaderboardOptions, qrels rank.Qrels, queries []rank.Query) error {
+	runs, err := envelope.NewRunSet(o.Options, l.Runs(), qrels, queries)
 	if err != nil {
 		return err
 	}
 	errs := make([]error, len(l.Matches))
 	parallel.For(len(l.Matches), func(i int) {
 		m := &l.Matches[i]
-		errs[i] = m.prove(o, field.Compare(m.A, m.B))
+		errs[i] = m.prove(o, runs.Compare(m.A, m.B))
 		if o.Advance != nil {
 			o.Advance(1)
 		}
@@ -114,11 +113,8 @@ func (m *Match) prove(o LeaderboardOptions, comparison *envelope.Comparison) err
 	if m.Neighbours() || !o.NeighbourFlips {
 		m.Flip = new(comparison.Flip())
 	}
-	if o.Measure.Kind != measure.NDCG {
-		return nil
-	}
-	// The open envelope contains the fixed one, so it settles nothing more.
-	if m.OpenVerdict = m.Envelope.Verdict(); m.OpenVerdict == envelope.Unresolved {
+	// The open envelope contains the fixed one, and is the same for a measure with no ideal.
+	if m.OpenVerdict = m.Envelope.Verdict(); m.OpenVerdict == envelope.Unresolved || !envelope.HasIdeal(o.Measure) {
 		return nil
 	}
 	open, err := comparison.WithPool(envelope.OpenPool)
@@ -128,13 +124,13 @@ func (m *Match) prove(o LeaderboardOptions, comparison *envelope.Comparison) err
 	return err
 }
 
-func (l *Leaderboard) test(test significance.Randomisation) {
+func (l *Leaderboard) test(test significance.Randomisation, weights []float64) {
 	sums := make([]significance.Sums, len(l.Standings))
-	parallel.For(len(sums), func(i int) { sums[i] = test.Sums(l.Standings[i].Scores.PerQuery) })
+	parallel.For(len(sums), func(i int) { sums[i] = test.Sums(significance.Weigh(l.Standings[i].Scores.PerQuery, weights)) })
 	t, random := make([]float64, len(l.Matches)), make([]float64, len(l.Matches))
 	parallel.For(len(l.Matches), func(i int) {
 		a, b := l.Matches[i].A, l.Matches[i].B
-		t[i] = significance.TTest(differences(l.Standings[a].Scores, l.Standings[b].Scores))
+		t[i] = significance.TTest(significance.Weigh(Differences(l.Standings[a].Scores, l.Standings[b].Scores), weights))
 		random[i] = sums[a].Against(sums[b])
 	})
 	holmT, holmRandom := significance.Holm(t), significance.Holm(random)

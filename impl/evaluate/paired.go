@@ -22,22 +22,18 @@ type Paired struct {
 	A, B Scores
 	// Envelope holds what the judgments prove of the difference.
 	Envelope *envelope.Comparison
-
-	runs  []*rank.Run
-	qrels rank.Qrels
 }
 
 // Compare compares two runs on the queries. Every one counts: a query with no judgments is wholly
 // unjudged, and a query that a run lacks is an empty ranking.
 func Compare(o envelope.Options, a, b *rank.Run, qrels rank.Qrels, queries []rank.Query) (*Paired, error) {
-	p := &Paired{Options: o, Queries: queries, runs: []*rank.Run{a, b}, qrels: qrels}
-	ids := rank.QueryIDs(queries)
-	scores, err := scoreOne(o, p.runs, qrels, ids)
+	p := &Paired{Options: o, Queries: queries}
+	scores, err := scoreOne(o, []*rank.Run{a, b}, qrels, queries)
 	if err != nil {
 		return nil, err
 	}
 	p.A, p.B = scores[0], scores[1]
-	p.Pairs = envelope.Pairs(a, b, qrels, ids, o.Measure.Cutoff)
+	p.Pairs = envelope.NewPairs(a, b, qrels, queries, o.Measure.Cutoff)
 	if p.Envelope, err = envelope.Compare(o, p.Pairs); err != nil {
 		return nil, err
 	}
@@ -45,7 +41,7 @@ func Compare(o envelope.Options, a, b *rank.Run, qrels rank.Qrels, queries []ran
 }
 
 // scoreOne is [Score] for the one measure of a comparison.
-func scoreOne(o envelope.Options, runs []*rank.Run, qrels rank.Qrels, queries []string) ([]Scores, error) {
+func scoreOne(o envelope.Options, runs []*rank.Run, qrels rank.Qrels, queries []rank.Query) ([]Scores, error) {
 	if !slices.ContainsFunc(o.Scale, func(grade float64) bool { return o.Measure.Gain(grade) > 0 }) {
 		return nil, fmt.Errorf("%s counts no grade of the scale %s as relevant, so all runs would tie", o.Measure, o.Scale)
 	}
@@ -54,9 +50,10 @@ func scoreOne(o envelope.Options, runs []*rank.Run, qrels rank.Qrels, queries []
 }
 
 // Differences returns each query's provisional difference.
-func (p *Paired) Differences() []float64 { return differences(p.A, p.B) }
+func (p *Paired) Differences() []float64 { return Differences(p.A, p.B) }
 
-func differences(a, b Scores) []float64 {
+// Differences returns a − b for each query.
+func Differences(a, b Scores) []float64 {
 	return floats.SubTo(make([]float64, len(a.PerQuery)), a.PerQuery, b.PerQuery)
 }
 
@@ -67,21 +64,6 @@ func (p *Paired) OpenPool() (envelope.Envelope, error) {
 		return envelope.Envelope{}, err
 	}
 	return open.Mean(), nil
-}
-
-// Answered returns the comparison without the queries for which neither run has a hit. It is p
-// itself when there are none.
-func (p *Paired) Answered() (*Paired, error) {
-	var answered []rank.Query
-	for i, pair := range p.Pairs {
-		if len(pair.A)+len(pair.B) > 0 {
-			answered = append(answered, p.Queries[i])
-		}
-	}
-	if len(answered) == len(p.Queries) {
-		return p, nil
-	}
-	return Compare(p.Options, p.runs[0], p.runs[1], p.qrels, answered)
 }
 
 // Group is the comparison on some of the queries: a split, an intent family or a single query.
@@ -116,16 +98,44 @@ func (p *Paired) groupBy(namesOf func(rank.Query) []string) []Group {
 			members[name] = append(members[name], i)
 		}
 	}
-	envelopes := p.Envelope.Queries()
 	groups := make([]Group, len(names))
 	for i, name := range names {
-		of := members[name]
-		groups[i] = Group{
-			Name: name, Members: of,
-			A: mean(pick(p.A.PerQuery, of)), B: mean(pick(p.B.PerQuery, of)), Envelope: envelope.Mean(pick(envelopes, of)),
-		}
+		groups[i] = p.Group(name, members[name])
 	}
 	return groups
+}
+
+// Group returns the comparison on the queries at the given places, of which there is at least one.
+func (p *Paired) Group(name string, members []int) Group {
+	weights := rank.Weights(pick(p.Queries, members))
+	return Group{
+		Name: name, Members: members,
+		A: weightedMean(pick(p.A.PerQuery, members), weights), B: weightedMean(pick(p.B.PerQuery, members), weights),
+		Envelope: envelope.Mean(pick(p.Envelope.Queries(), members)),
+	}
+}
+
+// Record counts the queries on which A provisionally wins, ties and loses.
+type Record struct {
+	Won  int `json:"won"`
+	Tied int `json:"tied"`
+	Lost int `json:"lost"`
+}
+
+// Record counts each query once, whatever its weight.
+func (p *Paired) Record() Record {
+	var r Record
+	for _, e := range p.Envelope.Queries() {
+		switch {
+		case envelope.Exceeds(e.Provisional, 0):
+			r.Won++
+		case envelope.Exceeds(0, e.Provisional):
+			r.Lost++
+		default:
+			r.Tied++
+		}
+	}
+	return r
 }
 
 // Regressions returns at most n queries on which A provisionally loses, the largest loss first.
@@ -152,6 +162,6 @@ func pick[T any](values []T, places []int) []T {
 
 // Bounds returns the lowest and highest score that a run's unjudged hits allow it: its comparison
 // with an empty run.
-func Bounds(o envelope.Options, run *rank.Run, qrels rank.Qrels, queries []string) (*envelope.Comparison, error) {
-	return envelope.Compare(o, envelope.Pairs(run, nil, qrels, queries, o.Measure.Cutoff))
+func Bounds(o envelope.Options, run *rank.Run, qrels rank.Qrels, queries []rank.Query) (*envelope.Comparison, error) {
+	return envelope.Compare(o, envelope.NewPairs(run, nil, qrels, queries, o.Measure.Cutoff))
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/significance"
 )
 
 // ErrNoQueries is the error for an empty set of queries, whose mean is no number.
@@ -46,8 +46,8 @@ type Scores struct {
 }
 
 // Score returns the scores of each run under each measure, indexed in that order.
-// Every query counts, and one that a run lacks is an empty ranking.
-func Score(o Options, runs []*rank.Run, qrels rank.Qrels, queries []string) ([][]Scores, error) {
+// Every query counts, by its weight, and one that a run lacks is an empty ranking.
+func Score(o Options, runs []*rank.Run, qrels rank.Qrels, queries []rank.Query) ([][]Scores, error) {
 	if len(queries) == 0 {
 		return nil, ErrNoQueries
 	}
@@ -59,32 +59,21 @@ func Score(o Options, runs []*rank.Run, qrels rank.Qrels, queries []string) ([][
 	}
 	depth := o.deepest()
 	parallel.ForWith(len(queries), func(s *scorer, q int) {
-		s.ranking.Reset(qrels[queries[q]])
+		s.ranking.Reset(qrels[queries[q].ID])
 		for r, run := range runs {
 			s.Options, s.row, s.place = o, table[r], q
-			s.score(run, queries[q], depth)
+			s.score(run, queries[q].ID, depth)
 		}
 	})
+	weights := rank.Weights(queries)
 	for _, row := range table {
 		for m := range row {
-			if !row[m].summarise() {
+			if !row[m].summarise(weights) {
 				return nil, fmt.Errorf("%s overflows: the grades are too large for its gain", o.Measures[m])
 			}
 		}
 	}
 	return table, nil
-}
-
-// JudgedQueries returns the ids of the queries that have a judgment, sorted.
-func JudgedQueries(qrels rank.Qrels) []string {
-	ids := make([]string, 0, len(qrels))
-	for id, judgments := range qrels {
-		if len(judgments) > 0 {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
 }
 
 // deepest is the last rank that any measure reads, or 0 when one reads them all.
@@ -109,11 +98,15 @@ func newScores(queries int) Scores {
 }
 
 // summarise takes the means, and reports whether they are numbers.
-func (s *Scores) summarise() bool {
+func (s *Scores) summarise(weights []float64) bool {
+	mean := func(values []float64) float64 { return weightedMean(values, weights) }
 	s.Mean, s.Judged = mean(s.PerQuery), mean(s.JudgedPerQuery)
 	s.WorstTies, s.BestTies, s.ByRank = mean(s.perOrder[byWorstTies]), mean(s.perOrder[byBestTies]), mean(s.perOrder[byRank])
 	s.perOrder = [orders][]float64{}
 	return !math.IsNaN(s.Mean) && !math.IsInf(s.Mean, 0)
 }
 
-func mean(values []float64) float64 { return floats.SumCompensated(values) / float64(len(values)) }
+// weightedMean takes nil weights as equal.
+func weightedMean(values, weights []float64) float64 {
+	return floats.SumCompensated(significance.Weigh(values, weights)) / float64(len(values))
+}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -71,7 +70,7 @@ type hiddenLabels struct {
 
 func newHiddenLabels(b *testing.B, candidate, baseline *rank.Run, truth rank.Qrels, baselineJudged bool) *hiddenLabels {
 	b.Helper()
-	h := &hiddenLabels{b: b, truth: truth, queries: evaluate.JudgedQueries(truth)}
+	h := &hiddenLabels{b: b, truth: truth, queries: truth.Judged()}
 	h.pairs = envelope.Pairs(candidate, baseline, nil, h.queries, effortCutoff)
 	for i, pair := range h.pairs {
 		h.pairs[i].Judgments = rank.Judgments{}

@@ -14,6 +14,8 @@ import (
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/labels"
+	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/settings"
@@ -154,12 +156,23 @@ func (c *checkCommand) check(cmd *cobra.Command, fixture *fixtures.Fixture, path
 		return nil, err
 	}
 	result, err := conformance.CheckRun(run, &fixture.Collection, c.options)
-	if err == nil {
-		var scores []evaluate.Scores
-		if result.Quality != nil {
-			scores = append(scores, result.Quality.Paired.A)
+	if err == nil && result.Quality != nil {
+		scoring := evaluate.Scoring{Measures: []measure.Measure{measure.Default}, Queries: c.options.Queries}
+		if warning := scoring.Contradicted(evaluate.Scored{Run: run, Scores: []evaluate.Scores{result.Quality.Paired.A}}); warning != "" {
+			notef(cmd, "%s %s", run.Name, warning)
 		}
-		noteRankColumn(cmd, c.options.Queries, run, scores)
+	} else if err == nil {
+		noteContradiction(cmd, run)
 	}
 	return result, err
+}
+
+// statedScale applies --grades, and holds the judgments to whichever scale is stated.
+func statedScale(grades string, own rank.Scale, qrels rank.Qrels) (given rank.Scale, err error) {
+	if grades != "" {
+		if given, err = rank.ParseScale(grades); err != nil {
+			return nil, fmt.Errorf("--grades: %w", err)
+		}
+	}
+	return labels.StatedScale(given, own, qrels)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -143,7 +144,7 @@ func (r *checkResult) addQuality(out *report.Report, fixture *fixtures.Fixture) 
 	}
 	notes := report.List{
 		"Scores are provisional: they count unjudged documents as irrelevant.",
-		"The gap to the reference BM25 holds however those are judged: " + poolAndScale(q.Pool, q.Grades, r.options.Scale != nil) + ".",
+		"The gap to the reference BM25 holds however those are judged: " + experiment.PoolAndScale(q.Pool, q.Grades, r.options.Scale != nil) + ".",
 		"The open pool also allows for relevant documents that neither run retrieved.",
 	}
 	if fixture.Description != "" {

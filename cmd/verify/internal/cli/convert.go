@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/labels"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 func newConvertCommand() *cobra.Command {
@@ -67,7 +71,7 @@ from 1. Scores read back exactly; msmarco has none, and keeps only the order.`,
 }
 
 func newConvertJudgmentsCommand() *cobra.Command {
-	var input judgmentFlags
+	var input experimentFlags
 	var to convertFlags
 	cmd := &cobra.Command{
 		Use:     "judgments QRELS...",
@@ -82,21 +86,28 @@ to the other, in both directions.`,
   verify convert judgments qrels.txt sheet.csv --queries queries.tsv --to opensearch`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	input.inputFlags.add(cmd)
-	cmd.Flags().StringVar(&input.queries, "queries", "", "`FILE` of queries, which maps their ids to their text and back")
+	input.input.add(cmd)
+	addParsedFlag(cmd, &input.config.Queries, "queries", "", "`FILE` of queries, which maps their ids to their text and back", notEmpty)
 	to.add(cmd, format.QrelsForms())
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
-		set, err := input.load(cmd, sources...)
+		c, err := withFixtures(input.configure(cmd, sources, nil))
+		if err = cmp.Or(err, format.CheckStdinOnce(c.Paths())); err != nil {
+			return err
+		}
+		set, err := labels.Load(c.Sources(), c.Input)
 		if err != nil {
 			return err
 		}
-		qrels := set.qrels
+		if set.Models != nil {
+			return fmt.Errorf("some grades are the labels of %s, and would pass for people's once converted\nGive their file as it is, with --model-labels", report.Names(set.Models))
+		}
+		qrels := set.People
 		if to.form == format.Quepid || to.form == format.OpenSearch {
-			if qrels, err = format.KeyByText(qrels, set.queries); err != nil {
+			if qrels, err = format.KeyByText(qrels, set.Queries); err != nil {
 				return err
 			}
 		}
-		return writeOutput(cmd, to.output, set.paths, func(w io.Writer) error { return format.WriteQrels(w, qrels, to.form) })
+		return writeOutput(cmd, to.output, c.Paths(), func(w io.Writer) error { return format.WriteQrels(w, qrels, to.form) })
 	}
 	return cmd
 }

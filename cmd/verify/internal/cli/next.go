@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +9,7 @@ import (
 )
 
 type nextFlags struct {
-	contestFlags
+	experimentFlags
 	sheet  sheetFlags
 	format report.Format
 	count  int
@@ -20,68 +19,52 @@ func newNextCommand() *cobra.Command {
 	var f nextFlags
 	cmd := &cobra.Command{
 		Use:   "next QRELS A B",
-		Short: "Say which documents to judge next",
+		Short: "Say which documents to judge next, for a proof",
 		Long: `Say which unjudged documents to judge next: those that leave the range of A − B narrowest under
-the least helpful answer.
+the least helpful answer. With no judgments yet, give --queries and --grades, and leave QRELS out.
 
-` + qrelsHelp + ` With no judgments yet, give --queries and --grades, and leave
-QRELS out or give an empty file.
+` + qrelsHelp + `
 
 -o writes a judging sheet: CSV in random order, with no ranker names or ranks. Fill in its grade
 column and pass it back with --judgments.`,
-		Example: `  verify next qrels.txt new.run old.run -m nDCG@10 -n 5
-  verify next new.run old.run --queries queries.tsv --grades 0,1,2,3 -n 50 -o sheet.csv`,
-		Args: cobra.RangeArgs(2, 3),
-		RunE: f.run,
+		Example: `  verify next new.run old.run --queries queries.tsv --grades 0,1,2,3 -n 50 -o sheet.csv`,
+		Args:    cobra.RangeArgs(2, 3),
+		RunE:    f.run,
 	}
-	f.add(cmd)
+	f.addComparison(cmd)
 	f.sheet.add(cmd)
 	addFormatFlag(cmd, &f.format)
+	cmd.Flags().Uint64Var(&f.sheet.seed, "seed", 1, "seed of the sheet's order")
 	cmd.Flags().IntVarP(&f.count, "count", "n", 1, "how many documents to pick")
 	return cmd
 }
 
 func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
-	sources, paths := args[:len(args)-2], args[len(args)-2:]
-	if f.count < 1 {
-		return errors.New("-n must be 1 or more")
-	}
-	if len(sources) == 0 && f.judgments.queries == "" {
+	c := f.configure(cmd, args[:len(args)-2], args[len(args)-2:])
+	if len(c.Judgments) == 0 && c.Queries == "" {
 		return errors.New("give judgments and two runs or, with no judgments yet, two runs with --queries and --grades")
 	}
-	inputs := slices.Concat(args, f.judgments.further, []string{f.judgments.queries, f.sheet.corpus})
-	if err := f.sheet.check(cmd, inputs); err != nil {
-		return err
-	}
-	c, err := f.prepare(cmd, sources...)
-	if err != nil {
-		return err
-	}
-	if err := f.enter(cmd, c, paths); err != nil {
-		return err
-	}
 	// These queries keep a gate undecided, so their documents must come up for judging.
-	if c.set.count(c.strays); len(c.strays) > 0 {
-		notef(cmd, "counted %s with no judgments as wholly unjudged: %s\n--judged-queries-only leaves them out.",
-			report.Quantity(len(c.strays), "query"), report.Names(c.strays))
+	c.CountUnjudged = true
+	if err := f.sheet.check(c); err != nil {
+		return err
 	}
-	return f.pick(cmd, c, inputs)
-}
-
-func (f *nextFlags) pick(cmd *cobra.Command, c *contest, inputs []string) error {
-	paired, err := c.pair(cmd)
+	x, err := openExperiment(c)
 	if err != nil {
 		return err
 	}
-	mean := paired.Envelope.Mean()
-	result := &nextResult{
-		contestTerms: c.terms(), provenRange: newProvenRange(mean), Width: mean.Width(),
-		Picks: paired.Envelope.Next(f.count, nil), Sheet: f.sheet.path,
+	result, err := x.Next(f.count)
+	if err != nil {
+		return err
 	}
-	if f.sheet.path != "" {
-		if err := f.sheet.write(cmd, c.set, result.Picks, f.judgments.options(cmd), inputs); err != nil || isStdout(f.sheet.path) {
+	if result.Sheet = f.sheet.path; result.Sheet != "" {
+		if err := f.sheet.write(cmd, x, result.Questions()); err != nil {
 			return err
 		}
 	}
-	return printResult(cmd, f.format, result, result.report)
+	if f.sheet.path == "-" {
+		noteAll(cmd, result.Warnings)
+		return nil
+	}
+	return printWarned(cmd, f.format, result, result.Warnings, false)
 }

@@ -18,18 +18,46 @@ func addFormatFlag(cmd *cobra.Command, format *report.Format, extra ...report.Fo
 	addChoiceFlag(cmd, format, "format", report.Text, "report format", formats...)
 }
 
+// nothingRequired stands in JUnit for a command that checks nothing.
+var nothingRequired = report.Case{Status: report.Skip, Name: "gate", Summary: "nothing was required"}
+
 // printResult writes a result to standard output: as JSON, or else as the report that view makes of it.
 func printResult[T any](cmd *cobra.Command, format report.Format, result T, view func() *report.Report) error {
+	if format == report.JSON {
+		return report.WriteJSON(cmd.OutOrStdout(), result)
+	}
+	return printReport(cmd, format, view(), false)
+}
+
+func printReport(cmd *cobra.Command, format report.Format, r *report.Report, detail bool) error {
 	out := cmd.OutOrStdout()
-	switch format {
-	case report.JSON:
-		return report.WriteJSON(out, result)
-	case report.Markdown:
-		return view().WriteMarkdown(out)
-	case report.JUnit:
-		return view().WriteJUnit(out)
-	default:
-		return view().WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
+	return r.Write(out, format, report.Options{Colour: isTerminal(out) && os.Getenv("NO_COLOR") == "", Detail: detail})
+}
+
+// printWarned writes a result that carries warnings, and repeats them on standard error unless that shows the same text.
+func printWarned[T interface{ Report() *report.Report }](cmd *cobra.Command, format report.Format, result T, warnings []string, detail bool) error {
+	if format != report.Text || !sameDestination(cmd.OutOrStdout(), cmd.ErrOrStderr()) {
+		noteAll(cmd, warnings)
+	}
+	if format == report.JSON {
+		return report.WriteJSON(cmd.OutOrStdout(), result)
+	}
+	return printReport(cmd, format, result.Report(), detail)
+}
+
+func sameDestination(a, b io.Writer) bool {
+	stat := func(w io.Writer) (info os.FileInfo) {
+		if file, ok := w.(*os.File); ok {
+			info, _ = file.Stat() // Without it, nothing is the same.
+		}
+		return info
+	}
+	return os.SameFile(stat(a), stat(b))
+}
+
+func noteAll(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		notef(cmd, "%s", warning)
 	}
 }
 

@@ -189,9 +189,12 @@ func (f *serveInputs) loadRuns(cmd *cobra.Command, c *workbench.Config, set *jud
 	for i, run := range entered.runs {
 		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(paths[i])})
 	}
-	scores, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{c.Start.Measure}}, entered.runs, set.qrels, rank.QueryIDs(set.queries))
+	scores, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{c.Start.Measure}}, entered.runs, set.qrels, set.queries)
 	if err == nil {
-		entered.note(cmd, entered.runs, slices.Concat(scores...)...)
+		for i, run := range entered.runs {
+			scoring := evaluate.Scoring{Measures: []measure.Measure{c.Start.Measure}, Queries: set.queries, Qrels: set.qrels, SelfHitsDropped: entered.selfDropped}
+			noteAll(cmd, scoring.Warnings(evaluate.Scored{Run: run, Scores: scores[i]}))
+		}
 	}
 	return err
 }

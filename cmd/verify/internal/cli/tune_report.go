@@ -77,7 +77,7 @@ func addHeldOut(doc *report.Report, r *tuneResult) {
 	doc.Add(report.Table{
 		Header: []string{"A: choice", "B: default", "Provisional difference", "Min", "Max", "Unjudged"},
 		Rows:   [][]string{{report.Score(h.Choice), report.Score(h.Default), report.Difference(h.Provisional), report.Difference(h.Min), report.Difference(h.Max), strconv.Itoa(h.Unjudged)}},
-	}, numberLine(h.Envelope, 0))
+	}, report.NumberLine{Envelope: h.Envelope})
 	verdict := tuneVerdict(h.Verdict)
 	doc.Addf("Verdict: %s", verdict.Summary)
 	doc.Cases = []report.Case{verdict}

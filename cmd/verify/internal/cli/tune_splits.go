@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/tune"
 )
+
+const defaultFolds = 5
 
 // splitFlags say which queries choose the settings and which are held out.
 type splitFlags struct {
@@ -27,22 +30,23 @@ type splitNames struct {
 }
 
 func (f *splitFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.dev, "dev", "dev", "the `split` that chooses")
-	cmd.Flags().StringVar(&f.heldOut, "held-out", "test", "the `split` that measures the choice")
+	cmd.Flags().StringVar(&f.dev, "dev", "", "the `split` that chooses (default dev)")
+	cmd.Flags().StringVar(&f.heldOut, "held-out", "", "the `split` that measures the choice (default test)")
 	cmd.Flags().BoolVar(&f.dropShared, "drop-shared", false, "leave out development queries that overlap with held-out ones")
-	cmd.Flags().IntVar(&f.folds, "folds", 5, "cross-validate in this many folds, as a collection without those splits does")
+	addParsedFlag(cmd, &f.folds, "folds", "", "cross-validate in `N` folds; a collection without those splits gets 5", positiveInt)
 	for _, other := range []string{"dev", "held-out", "drop-shared"} {
 		cmd.MarkFlagsMutuallyExclusive("folds", other)
 	}
 }
 
 func (f *splitFlags) plan(cmd *cobra.Command, fixture *fixtures.Fixture, names *splitNames) (tune.Plan, error) {
+	named := f.dev != "" || f.heldOut != "" || f.dropShared
+	f.dev, f.heldOut = cmp.Or(f.dev, "dev"), cmp.Or(f.heldOut, "test")
 	dev, heldOut := fixture.Split(f.dev), fixture.Split(f.heldOut)
 	complete := len(dev) > 0 && len(heldOut) > 0
-	named := slices.ContainsFunc([]string{"dev", "held-out", "drop-shared"}, cmd.Flags().Changed)
 	switch {
-	case cmd.Flags().Changed("folds") || !complete && !named:
-		names.Folds = f.folds
+	case f.folds > 0 || !complete && !named:
+		names.Folds = cmp.Or(f.folds, defaultFolds)
 		return f.crossValidate(cmd, fixture)
 	case !complete:
 		return tune.Plan{}, fmt.Errorf("%s has %d queries in the split %q and %d in %q; tuning needs both\nName others with --dev and --held-out, or use --folds",
@@ -67,8 +71,8 @@ func (f *splitFlags) crossValidate(cmd *cobra.Command, fixture *fixtures.Fixture
 	if unused := len(fixture.Queries) - len(queries); unused > 0 {
 		notef(cmd, "left out %d of the %d queries, which have neither a split nor judgments", unused, len(fixture.Queries))
 	}
-	if !cmd.Flags().Changed("folds") && len(fixture.Split("train")) > 0 && len(fixture.Split(f.heldOut)) > 0 {
+	if f.folds == 0 && len(fixture.Split("train")) > 0 && len(fixture.Split(f.heldOut)) > 0 {
 		notef(cmd, "there is no dev split, so the folds hold all queries; --dev train chooses on the train split alone")
 	}
-	return tune.Folds(queries, f.folds)
+	return tune.Folds(queries, cmp.Or(f.folds, defaultFolds))
 }
