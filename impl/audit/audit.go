@@ -43,7 +43,7 @@ type Audit struct {
 	input Input
 	plan  Plan
 	// test knows only the judgments at the start and the answers that it asked for.
-	test *test
+	test *sequentialTest
 	// present knows every judgment, and gives the proof.
 	present    *envelope.Comparison
 	cannotTell map[Question]bool
@@ -81,7 +81,7 @@ func newAudit(in Input) (*Audit, error) {
 }
 
 func (a *Audit) begin(start []envelope.Pair) (err error) {
-	a.test, err = newTest(a.input, start, a.plan.randomKey())
+	a.test, err = newSequentialTest(a.input, start, a.plan.randomKey())
 	return err
 }
 
@@ -137,7 +137,7 @@ func (a *Audit) find(q Question) (int, error) {
 func (q Question) String() string { return fmt.Sprintf("query %q, document %q", q.Query, q.Doc) }
 
 // answerFor returns what people have said to the question that a test waits for.
-func (a *Audit) answerFor(t *test) (answer Answer, given bool) {
+func (a *Audit) answerFor(t *sequentialTest) (answer Answer, given bool) {
 	q, _ := t.question()
 	if grade, judged := a.input.Pairs[t.drawn].Judgments[q.Doc]; judged {
 		return Answer{Question: q.stored(), Grade: &grade}, true

@@ -24,6 +24,12 @@ const (
 	featureCount
 )
 
+// A query's own level, and its own tilt toward one ranker, shrink as if so many observations had shown none.
+const (
+	levelPrior = 4
+	tiltPrior  = 10
+)
+
 type features [featureCount]float64
 
 func (f *features) dot(other *features) float64 {
@@ -67,13 +73,13 @@ func newGuesser(in Input, start []envelope.Pair) guesser {
 		})
 	}
 	g.onlyRelevant = judged > 0 && irrelevant == 0
-	means := features{intercept: K[17], meanDiscount: K[15], inBoth: K[16], modelGain: 0.5}
+	means := features{intercept: 0.4, meanDiscount: 0.3, inBoth: 0.2, modelGain: 0.5}
 	if g.onlyRelevant {
 		means = features{intercept: 0.05, modelGain: 0.5}
 	}
-	strengths := features{intercept: K[8], judgedAtStart: K[13], meanDiscount: K[9], inBoth: K[10], discountGap: K[11], onlyIn: K[12], modelGain: 1}
-	for i, strength := range strengths {
-		g.gram[i][i], g.moments[i] = strength, strength*means[i]
+	// Each coefficient's prior weighs as much as one observation.
+	for i, mean := range means {
+		g.gram[i][i], g.moments[i] = 1, mean
 	}
 	return g
 }
@@ -119,7 +125,7 @@ func (g *guesser) learn(seen []observation, known int) {
 	var sum observation
 	for i, o := range seen {
 		// Given those before it, an observation tells only what their query's effect does not explain.
-		before := float64(i) + K[7]
+		before := float64(i) + levelPrior
 		if i >= known {
 			weight, fresh := before/(before+1), o
 			fresh.gain -= sum.gain / before
@@ -161,13 +167,13 @@ func (g *guesser) expectedGains(q *query) []float64 {
 	for i := range q.seen {
 		level += q.seen[i].gain - q.seen[i].dot(&g.coefficients)
 	}
-	level /= float64(len(q.seen)) + K[7]
+	level /= float64(len(q.seen)) + levelPrior
 	for i := range q.seen {
 		o := &q.seen[i]
 		tilt += (o.gain - o.dot(&g.coefficients) - level) * o.features[onlyIn]
 		spread += math.Abs(o.features[onlyIn])
 	}
-	tilt /= spread + K[14]
+	tilt /= spread + tiltPrior
 	gains := make([]float64, len(q.open))
 	for i := range q.open {
 		d := &q.open[i]

@@ -58,34 +58,18 @@ func (q *query) answer(doc int, grade *float64, g *guesser) {
 	q.countAskable()
 }
 
-// set works out a query's guess, exposure and rate for both purses.
-func (o *odds) set(q *query, g *guesser) {
-	low, high := q.share*q.state.Min, q.share*q.state.Max
-	if q.askable == 0 {
-		// No answer will correct this guess, so each purse must assume its worst.
-		*o = odds{guess: [2]float64{pass: low, fail: high}}
-		return
-	}
-	guess := q.share * q.state.Estimate(g.expectedGains(q))
-	o.guess, o.exposure = [2]float64{guess, guess}, [2]float64{pass: guess - low, fail: high - guess}
-	for s, exposure := range o.exposure {
-		o.rate[s] = exposure + (0.01+K[2])*(high-low)
-	}
-}
-
-// mostTelling returns the document whose expected grade would take away the most exposure.
-func (q *query) mostTelling(s side, g *guesser) int {
+// mostTelling returns the document whose grade is likely to take away the most exposure.
+func (q *query) mostTelling(interest [2]float64, g *guesser) int {
+	lean := (interest[pass] - interest[fail]) / (interest[pass] + interest[fail])
 	best, highest := -1, 0.0
 	for i, gain := range g.expectedGains(q) {
 		d := &q.open[i]
 		if !d.askable {
 			continue
 		}
-		swing, fall := s.sign()*(d.worthA-d.worthB), gain
-		if swing < 0 {
-			fall = 1 - gain
-		}
-		priority := math.Abs(swing)*(K[4]+fall) + (d.worthA+d.worthB)*(K[5]+K[6]*gain)*(1+0.01*d.features[meanDiscount])
+		// The first term allows for the grade that the exposed end supposes; the last is for the ideal.
+		swing, worth := d.worthA-d.worthB, (d.worthA+d.worthB)*(1+0.01*d.features[meanDiscount])
+		priority := swing*lean*(gain-0.5) + 0.8*math.Abs(swing) + 0.02*worth
 		switch {
 		case best < 0 || priority > highest*(1+tolerance):
 			best, highest = i, priority

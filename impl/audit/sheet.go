@@ -42,6 +42,7 @@ func (q Question) compare(other Question) int {
 // foresee plays a copy of the test on, making up the answers that are missing, and returns the first n of those.
 func (a *Audit) foresee(n int, random *rand.Rand) []Question {
 	t := a.test.clone()
+	// With many queries a fit would cost more than all the rest.
 	if len(t.queries) > 200 {
 		t.nextFit = math.MaxInt
 	}

@@ -47,7 +47,7 @@ func (a *Audit) Status() Status {
 	t := a.test
 	s := Status{
 		Outcome: Undecided, Risk: a.input.Risk, Asked: len(a.plan.Answers), Revised: len(a.plan.Revised),
-		PassPurse: t.purses[pass], FailPurse: t.purses[fail], Progress: 1, Estimate: t.estimate(),
+		PassPurse: t.purses[pass], FailPurse: t.purses[fail], Progress: 1, Estimate: t.terms.estimate,
 	}
 	for _, answer := range a.plan.Answers {
 		if answer.Grade == nil {
@@ -78,20 +78,21 @@ func (a *Audit) proof() Outcome {
 	return Undecided
 }
 
-// remaining divides the growth that the likelier purse needs by the growth that the present terms
-// promise for each answer. Answers also use up the exposure, which speeds the later rounds.
-func (t *test) remaining() int {
+// remaining divides the growth that the likelier purse needs by what the present terms promise for
+// each answer. Answers also use up the pool, so the count stays below what a proof would take. The
+// constants make the median estimate about right on TREC Deep Learning 2019.
+func (t *sequentialTest) remaining() int {
 	if !t.waiting() {
 		return 0
 	}
-	s, bet, _ := t.terms()
-	askable := 0.0
+	askable := 0
 	for i := range t.queries {
-		askable += float64(t.queries[i].askable)
+		askable += t.queries[i].askable
 	}
-	edge := bet.Stake * bet.Lead
-	growth := edge * K[20] / (1 + edge)
-	needed := -math.Log(t.risk*t.purses[s]) / max(growth, 1e-9) * (float64(t.answers) + 3) / (float64(t.rounds) + 1)
-	reach := K[21] * askable
-	return int(math.Ceil(max(1, needed*reach/(needed+reach))))
+	perRound, needed := float64(t.answers+3)/float64(t.rounds+1), math.Inf(1)
+	for _, s := range sides {
+		edge := t.terms.stakes[s] * (max(t.terms.leads[s], 0) + 0.4*t.terms.standardError)
+		needed = min(needed, -math.Log(t.risk*t.purses[s])*perRound/(0.8*math.Log1p(edge)))
+	}
+	return int(max(1, math.Ceil(1/(1/needed+1/(0.9*float64(askable))))))
 }

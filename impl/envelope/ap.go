@@ -103,13 +103,7 @@ func (w *apSearch) atRanks(ranking, length int, buf []int) []int {
 
 // loadRanking sets the documents' adds for one ranking, and returns its numerator with no assignments.
 func (w *apSearch) loadRanking(ranking int, levels []level) float64 {
-	numerator, above := 0.0, 0
-	for r, lv := range levels {
-		if lv > 0 {
-			above++
-			numerator += float64(above) / float64(r+1)
-		}
-	}
+	numerator, above := precisionSum(levels)
 	w.trial = w.atRanks(ranking, len(levels), w.trial)
 	below := 0.0
 	for r, lv := range slices.Backward(levels) {
@@ -121,6 +115,17 @@ func (w *apSearch) loadRanking(ranking int, levels []level) float64 {
 		}
 	}
 	return numerator
+}
+
+// precisionSum returns AP's numerator for a ranking, and how many of its documents are relevant.
+func precisionSum(levels []level) (sum float64, relevant int) {
+	for r, lv := range levels {
+		if lv > 0 {
+			relevant++
+			sum += float64(relevant) / float64(r+1)
+		}
+	}
+	return sum, relevant
 }
 
 func (w *apSearch) leadOf(numerator float64, assignments int) float64 {

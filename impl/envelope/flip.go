@@ -16,7 +16,7 @@ type Flip struct {
 	// Fewer than AtLeast documents cannot do it. It is 0 when there is no lead.
 	AtLeast int
 	// AtMost documents can do it, and Docs lists them. If AtMost is below AtLeast, no such set is
-	// known: that happens only for inexact AP, and for an open pool whose ideal has no cutoff.
+	// known: that happens only for inexact AP, an open pool whose ideal has no cutoff, and [Reversal].
 	AtMost int
 	Docs   []Label
 }
@@ -26,6 +26,10 @@ type Label struct {
 	Query string  `json:"query"`
 	Doc   string  `json:"doc"`
 	Grade float64 `json:"grade"`
+}
+
+func (l Label) compare(other Label) int {
+	return cmp.Or(cmp.Compare(l.Query, other.Query), cmp.Compare(l.Doc, other.Doc))
 }
 
 // Exact reports whether the flip is one number and not a range.
@@ -49,11 +53,7 @@ const flipBudget = 300_000_000
 
 // flip finds the fewest assignments that bring a side's mean lead up to goal or, if strictly, above it.
 func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
-	if strictly {
-		goal += tolerance(goal)
-	} else {
-		goal -= tolerance(goal)
-	}
+	goal = leastLead(goal, strictly)
 	mean := c.Mean()
 	need := (goal - of.signed(mean.Provisional)) * float64(len(c.pools))
 	if need <= 0 {
@@ -62,26 +62,45 @@ func (c *Comparison) flip(of side, goal float64, strictly bool) Flip {
 	if max(of.signed(mean.Min), of.signed(mean.Max)) < goal {
 		return Flip{}
 	}
+	curves := c.newCurves()
+	flip, shares := meetNeed(curves, need, c.model.linear(), func(i, reach int, s *scratch) {
+		curves[i].extend(c.model, &c.pools[i], of, reach, s)
+	})
+	flip.Docs = c.flipDocs(of, curves, shares)
+	return flip
+}
 
-	// Most leads fall to a few documents per query, so the curves start short and double.
+// leastLead is the least lead that reaches a goal or, if strictly, exceeds it.
+func leastLead(goal float64, strictly bool) float64 {
+	if strictly {
+		return goal + tolerance(goal)
+	}
+	return goal - tolerance(goal)
+}
+
+func (c *Comparison) newCurves() []curve {
 	curves := make([]curve, len(c.pools))
 	for i := range curves {
 		curves[i].weight = c.relativeWeight(i)
 	}
-	flip := Flip{Possible: true}
+	return curves
+}
+
+// meetNeed returns a flip with no documents yet, and how many each query gives. Most leads fall to a
+// few documents per query, so the curves start short and double.
+func meetNeed(curves []curve, need float64, diminishing bool, extend func(i, reach int, s *scratch)) (Flip, []int) {
 	var work atomic.Int64
 	for reach := 4; ; reach *= 2 {
 		parallel.ForWith(len(curves), func(s *scratch, i int) {
 			s.work = 0
-			curves[i].extend(c.model, &c.pools[i], of, reach, s)
+			extend(i, reach, s)
 			work.Add(int64(s.work))
 		})
-		found := selectFromCurves(curves, need, c.model.linear())
-		flip.AtLeast, flip.AtMost = max(1, found.floor), found.cost
+		found := selectFromCurves(curves, need, diminishing)
+		flip := Flip{Possible: true, AtLeast: max(1, found.floor), AtMost: found.cost}
 		// The next round costs about three times as much as all before it.
 		if flip.Exact() || 4*work.Load() > flipBudget || !slices.ContainsFunc(curves, curve.unfinished) {
-			flip.Docs = c.flipDocs(of, curves, found.shares)
-			return flip
+			return flip, found.shares
 		}
 	}
 }
@@ -117,6 +136,6 @@ func (c *Comparison) flipDocs(of side, curves []curve, shares []int) []Label {
 			docs = append(docs, Label{Query: c.pairs[i].Query, Doc: c.id(i, g.doc), Grade: c.model.grades[g.level]})
 		}
 	}
-	slices.SortFunc(docs, func(x, y Label) int { return cmp.Or(cmp.Compare(x.Query, y.Query), cmp.Compare(x.Doc, y.Doc)) })
+	slices.SortFunc(docs, Label.compare)
 	return docs
 }

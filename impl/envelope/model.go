@@ -100,12 +100,16 @@ func newModel(options Options) (*model, error) {
 	return m, m.choosePool()
 }
 
+// maxOutside is the most unretrieved documents that the open pool lists. A deeper cutoff is taken as
+// none, which can only widen its envelope.
+const maxOutside = 1000
+
 func (m *model) choosePool() error {
 	switch {
 	case m.Pool == "" || m.Pool == FixedPool:
 	case m.Pool != OpenPool:
 		return fmt.Errorf("unknown pool %q; use %s or %s", m.Pool, FixedPool, OpenPool)
-	case m.hasCutIdeal():
+	case m.hasCutIdeal() && m.Measure.Cutoff <= maxOutside:
 		m.outside = m.Measure.Cutoff
 	default:
 		m.dilutes = HasIdeal(m.Measure)

@@ -34,6 +34,8 @@ type pool struct {
 	open []unjudgedDoc
 	// earned[s] is the sum of gain times weight over the judged documents of ranking s.
 	earned [2]float64
+	// first[s] is the rank of its first document that is judged relevant, or 0.
+	first [2]int32
 }
 
 // unjudgedDoc is an unjudged document.
@@ -59,6 +61,7 @@ func (m *model) newPool(l *indexedRankings, a, b int, s *scratch) pool {
 	}
 	open := s.open[:0]
 	for ranking, docs := range [2][]int32{l.docs[a], l.docs[b]} {
+		p.first[ranking] = firstRank(p.levels[ranking])
 		for r, lv := range p.levels[ranking] {
 			if lv != unjudged {
 				p.earned[ranking] += m.gains[lv] * m.weights[r+1]
@@ -91,14 +94,26 @@ func bySwing(x, y unjudgedDoc) int {
 // judged returns the pool as it would be once open[doc] had the given level, in into's storage.
 func (m *model) judged(p *pool, doc int, lv level, into *pool) *pool {
 	into.open = append(append(into.open[:0], p.open[:doc]...), p.open[doc+1:]...)
+	return m.regraded(p, p.open[doc].ranks, unjudged, lv, into)
+}
+
+// regraded sets all but into.open to p with one document, at the given ranks, moved to another level.
+func (m *model) regraded(p *pool, ranks [2]int32, from, to level, into *pool) *pool {
 	into.atLeast = append(into.atLeast[:0], p.atLeast...)
-	countLevel(into.atLeast, lv, 1)
-	for s, r := range p.open[doc].ranks {
+	countLevel(into.atLeast, from, -1)
+	countLevel(into.atLeast, to, 1)
+	for s, r := range ranks {
 		into.levels[s] = append(into.levels[s][:0], p.levels[s]...)
 		if r > 0 {
-			into.levels[s][r-1] = lv
+			into.levels[s][r-1] = to
 		}
-		into.earned[s] = p.earned[s] + m.gains[lv]*m.weights[r]
+		into.earned[s] = p.earned[s] + (m.gains[to]-m.gains[max(from, 0)])*m.weights[r]
+		into.first[s] = firstRank(into.levels[s])
 	}
 	return into
+}
+
+// firstRank returns the rank of a ranking's first relevant document, or 0.
+func firstRank(levels []level) int32 {
+	return int32(1 + slices.IndexFunc(levels, func(lv level) bool { return lv > 0 }))
 }

@@ -1,7 +1,5 @@
 package envelope
 
-import "slices"
-
 // firstRelevant solves RR and Success, which see only the first relevant document of a ranking.
 //
 // Take any completion and keep only the relevant document that the favoured side meets first: that
@@ -9,10 +7,7 @@ import "slices"
 type firstRelevant struct{ reciprocal bool }
 
 func (f firstRelevant) lead(_ *model, p *pool, of side, limit int, s *scratch) extreme {
-	var judged [2]float64
-	for ranking, levels := range p.levels {
-		judged[ranking] = f.judgedScore(levels)
-	}
+	judged := [2]float64{f.score(p.first[sideA]), f.score(p.first[sideB])}
 	lead := judged[of] - judged[of.other()]
 	s.assignments = s.assignments[:0]
 	if limit > 0 {
@@ -38,12 +33,8 @@ func (f firstRelevant) score(rank int32) float64 {
 	return 1
 }
 
-func (f firstRelevant) judgedScore(levels []level) float64 {
-	return f.score(int32(1 + slices.IndexFunc(levels, func(lv level) bool { return lv > 0 })))
-}
-
 func (f firstRelevant) matters(_ *model, p *pool, u unjudgedDoc) bool {
-	return f.score(u.ranks[sideA]) > f.judgedScore(p.levels[sideA]) || f.score(u.ranks[sideB]) > f.judgedScore(p.levels[sideB])
+	return f.score(u.ranks[sideA]) > f.score(p.first[sideA]) || f.score(u.ranks[sideB]) > f.score(p.first[sideB])
 }
 
 func (f firstRelevant) estimate(m *model, p *pool, gains []float64) float64 {

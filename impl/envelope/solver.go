@@ -13,6 +13,8 @@ type solver interface {
 	matters(m *model, p *pool, u unjudgedDoc) bool
 	// estimate is [Query.Estimate], perhaps outside the envelope.
 	estimate(m *model, p *pool, gains []float64) float64
+	// relabelled returns, for each n from 1 to most, a lead that no completion beats with n labels wrong.
+	relabelled(r *relabelling, most int) []float64
 }
 
 const noLimit = math.MaxInt

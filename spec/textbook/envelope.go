@@ -142,3 +142,42 @@ func Flip(duels []Duel, erased func(mean float64) bool) (fewest int, possible bo
 	complete(0, 0, 0)
 	return fewest, possible
 }
+
+// Reversal returns the fewest of a model's labels, one set for each duel, that must have other grades
+// for some completion's mean Δ to be undone, or false when no number will do. Judgments override labels.
+func Reversal(duels []Duel, labels []rank.Judgments, undone func(mean float64) bool) (fewest int, possible bool) {
+	var regrade func(i int, least, greatest float64, wrong int)
+	regrade = func(i int, least, greatest float64, wrong int) {
+		switch {
+		case possible && wrong >= fewest:
+		case i < len(duels):
+			duels[i].eachRelabelling(labels[i], func(d Duel, more int) {
+				low, high := d.Envelope()
+				regrade(i+1, least+Share(duels, i)*low, greatest+Share(duels, i)*high, wrong+more)
+			})
+		case undone(least) || undone(greatest):
+			fewest, possible = wrong, true
+		}
+	}
+	regrade(0, 0, 0, 0)
+	return fewest, possible
+}
+
+// eachRelabelling visits every way to grade the labelled documents, with how many labels it makes wrong.
+func (d Duel) eachRelabelling(labels rank.Judgments, visit func(d Duel, wrong int)) {
+	for doc, label := range labels {
+		if _, judged := d.Judgments[doc]; judged {
+			continue
+		}
+		for _, grade := range d.Scale {
+			d.With(rank.Judgments{doc: grade}).eachRelabelling(labels, func(d Duel, wrong int) {
+				if grade != label {
+					wrong++
+				}
+				visit(d, wrong)
+			})
+		}
+		return
+	}
+	visit(d, 0)
+}
