@@ -93,7 +93,7 @@ func (s schema) workbookTable(data []byte, budget int64) (table, error) {
 	var names []string
 	var text []byte
 	for _, sheet := range sheets {
-		if s.findHeader(sheet.CSV[:min(len(sheet.CSV), bufferSize)]) != nil {
+		if found := s.findHeader(sheet.CSV[:min(len(sheet.CSV), bufferSize)]); found != nil && found.separator == ',' {
 			names, text = append(names, sheet.Name), sheet.CSV
 		}
 	}

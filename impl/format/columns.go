@@ -15,6 +15,7 @@ const (
 	QueryColumn Role = iota
 	DocColumn
 	ScoreColumn
+	DistanceColumn
 	RankColumn
 	GradeColumn
 	ModelColumn
@@ -22,13 +23,13 @@ const (
 	TextColumn
 	TitleColumn
 	WeightColumn
-	// tagColumn is the last column of a TREC run.
+	// tagColumn names the system, as the last column of a TREC run does.
 	tagColumn
 	warningColumn
 	roleCount
 )
 
-var roleNames = [roleCount]string{"query", "doc", "score", "rank", "grade", "model", "id", "text", "title", "weight", "tag", "warning"}
+var roleNames = [roleCount]string{"query", "doc", "score", "distance", "rank", "grade", "model", "id", "text", "title", "weight", "tag", "warning"}
 
 func (r Role) String() string { return roleNames[r] }
 
@@ -41,7 +42,8 @@ func ParseRole(name string) (Role, error) {
 	return 0, fmt.Errorf("unknown role %q: use one of %s", name, strings.Join(roles, ", "))
 }
 
-// Columns gives, for a role, the names of the columns to look for. The first that a table has is used.
+// Columns gives, for a role, the names of the columns to look for. The first that a table has is used,
+// except that every grade column is read, as one judge's.
 type Columns map[Role][]string
 
 // layout says which cell of a row has which role.
@@ -54,6 +56,14 @@ type layout struct {
 	columns [roleCount]int
 	// keyedByText is set when the query column may hold the query's text in place of its id.
 	keyedByText bool
+	// isDistance is set when lower is better in the score column.
+	isDistance bool
+	// assumed is the role of the numbers that order a run, where no header vouches for it, and else [QueryColumn].
+	assumed Role
+	// judges lists the grade columns that the user named.
+	judges []int
+	// severalJudges is set for a form that records each judge's grade.
+	severalJudges bool
 	// commaDecimals is set where a number may have a decimal comma.
 	commaDecimals *decimalMarks
 }
@@ -69,7 +79,22 @@ func layoutOf(roles ...Role) *layout {
 
 func (l *layout) has(role Role) bool { return l.columns[role] > 0 }
 
-func (l *layout) uses(column int) bool { return slices.Contains(l.columns[:], column+1) }
+func (l *layout) name(role Role) string { return l.names[l.columns[role]-1] }
+
+func (l *layout) uses(column int) bool {
+	return slices.Contains(l.columns[:], column+1) || slices.Contains(l.judges, column)
+}
+
+// rivals names the column that has a role, and those without any role that might have had it.
+func (l *layout) rivals(plausible func(name string) bool, role Role) (names []string) {
+	for column, name := range l.names {
+		isFree := !l.uses(column) || column+1 == l.columns[DistanceColumn]
+		if column+1 == l.columns[role] || isFree && plausible(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // columnKey makes "Query ID", "query_id" and "query-id" one name. BEIR's "_id" stays apart from "id".
 func columnKey(name string) string {
@@ -88,24 +113,24 @@ func columnKey(name string) string {
 // schema is a kind of file together with the user's choice of columns.
 type schema struct {
 	*kind
-	chosen   Columns
+	Options
 	warnings *warnings
 }
 
 func newSchema(k *kind, o Options) schema {
-	return schema{kind: k, chosen: o.Columns, warnings: &warnings{}}
+	return schema{kind: k, Options: o, warnings: &warnings{}}
 }
 
 // candidates returns the columns that could have a role: those that the user named, or else those with the best of its usual names.
 func (s schema) candidates(role Role, names, keys []string) []int {
-	for _, name := range s.chosen[role] {
+	for _, name := range s.Columns[role] {
 		if found := indices(names, func(column string) bool { return strings.EqualFold(strings.TrimSpace(column), name) }); found != nil {
 			return found
 		}
 	}
 	// One flag serves all of a command's files, and their ids seldom share a column name. But a
 	// mistyped name must not let another column's values pass for the chosen ones.
-	if isID := role == QueryColumn || role == DocColumn || role == IDColumn; !isID && len(s.chosen[role]) > 0 {
+	if isID := role == QueryColumn || role == DocColumn || role == IDColumn; !isID && len(s.Columns[role]) > 0 {
 		return nil
 	}
 	for _, usual := range s.names[role] {
@@ -138,7 +163,7 @@ func columnKeys(names []string) []string {
 func (s schema) recognized(names []string) int {
 	count, keys := 0, columnKeys(names)
 	for role := range roleCount {
-		if s.names[role] != nil && s.candidates(role, names, keys) != nil {
+		if s.names[role] != nil && role != tagColumn && s.candidates(role, names, keys) != nil {
 			count++
 		}
 	}
@@ -157,10 +182,14 @@ func (s schema) resolve(names []string) (*layout, error) {
 		}
 		found := s.candidates(role, names, l.keys)
 		found = slices.DeleteFunc(found, func(column int) bool { return s.chosenForAnother(role, names[column]) })
-		if len(found) > 1 {
-			return nil, ambiguousColumns(role, names, found)
+		if len(found) > 1 && role != tagColumn {
+			rivals := make([]string, len(found))
+			for i, column := range found {
+				rivals[i] = names[column]
+			}
+			return nil, ambiguousColumns(role, rivals)
 		}
-		if len(found) == 1 {
+		if len(found) > 0 {
 			l.columns[role] = found[0] + 1
 		}
 	}
@@ -171,12 +200,13 @@ func (s schema) resolve(names []string) (*layout, error) {
 	return l, nil
 }
 
+func (s schema) chose(role Role, name string) bool {
+	return s.names[role] != nil && slices.ContainsFunc(s.Columns[role], func(chosen string) bool { return strings.EqualFold(chosen, strings.TrimSpace(name)) })
+}
+
 func (s schema) chosenForAnother(role Role, name string) bool {
-	chose := func(r Role) bool {
-		return s.names[r] != nil && slices.ContainsFunc(s.chosen[r], func(chosen string) bool { return strings.EqualFold(chosen, name) })
-	}
 	for other := range roleCount {
-		if chose(other) && !chose(role) {
+		if s.chose(other, name) && !s.chose(role, name) {
 			return true
 		}
 	}
@@ -190,20 +220,23 @@ func (s schema) require(l *layout, roles ...Role) error {
 			continue
 		}
 		wanted := "no " + role.String() + " column"
-		if len(s.chosen[role]) > 0 {
-			wanted += " named " + sample(s.chosen[role], 3)
+		if len(s.Columns[role]) > 0 {
+			wanted += " named " + sample(s.Columns[role], 3)
 		}
-		return refuse(fmt.Sprintf("Name it with --column %s=NAME.", role), "%s among %s", wanted, sample(l.names, 20))
+		return refuse(fmt.Sprintf("Name it with --column %s=NAME%s.", role, eachJudgeHint(role)), "%s among %s", wanted, sample(l.names, 20))
 	}
 	return nil
 }
 
-func ambiguousColumns(role Role, names []string, found []int) error {
-	var rivals []string
-	for _, column := range found {
-		rivals = append(rivals, names[column])
+func eachJudgeHint(role Role) string {
+	if role == GradeColumn {
+		return ", or give that once for each judge's column"
 	}
-	remedy := fmt.Sprintf("Pick one with --column %s=NAME.", role)
+	return ""
+}
+
+func ambiguousColumns(role Role, rivals []string) error {
+	remedy := fmt.Sprintf("Pick one with --column %s=NAME%s.", role, eachJudgeHint(role))
 	if strings.EqualFold(rivals[0], rivals[1]) {
 		remedy = "Rename or remove all but one."
 	}

@@ -51,6 +51,8 @@ func (s schema) detectText(raw io.Reader) (table, error) {
 		return onePart(nil), nil
 	case isJSON(head):
 		return s.jsonTable(in, head), nil
+	case s.kind == queriesKind && isTopics(head):
+		return s.topicsTable(in), nil
 	}
 	return s.textTable(in, head)
 }
@@ -94,5 +96,21 @@ func (s schema) headerlessTable(in *input, head []byte) table {
 	}
 	cells := splitSpaced(first)
 	l, err := s.headerless(cells)
+	if l == trecQrels {
+		err = checkSecondColumn(linesOfWidth(head, len(cells)))
+	}
 	return (&spaced{layout: l, width: len(cells), unfit: err, kind: s.kind}).table(in)
+}
+
+// linesOfWidth splits the lines that have so many columns and are no comments.
+func linesOfWidth(head []byte, width int) (lines [][][]byte) {
+	const enough = 1000
+	for line := range bytes.Lines(head) {
+		if cells := splitSpaced(line); len(cells) == width && cells[0][0] != '#' {
+			if lines = append(lines, cells); len(lines) == enough {
+				break
+			}
+		}
+	}
+	return lines
 }

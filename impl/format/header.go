@@ -69,7 +69,7 @@ func (s schema) isHeaderlessRow(line []byte) bool {
 	}
 	l, err := s.headerless(cells)
 	// A title such as "Ratings for 2024" is no row of MS MARCO, which has tabs.
-	return err == nil && (&row{layout: l, cells: cells}).holdsNumbers() && (l != msMarco || bytes.IndexByte(line, '\t') >= 0)
+	return err == nil && (&row{layout: l, cells: cells}).holdsNumbers() && (l != msMarco && l != colbertRun || bytes.IndexByte(line, '\t') >= 0)
 }
 
 // splitLine returns the trimmed cells of a single line.

@@ -2,14 +2,14 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
-
-// workbenchKey holds the judgments in a file for OpenSearch's Search Relevance Workbench.
-const workbenchKey = "judgmentRatings"
 
 // isJSON tells JSON from a table whose first id starts with a bracket. JSON under a comment or a
 // Markdown fence counts, so that the message about it is the right one.
@@ -31,24 +31,40 @@ func (s schema) jsonTable(in *input, head []byte) table {
 	if decoder.PeekKind() == '[' {
 		return s.jsonDocument(in, (*jsonDocument).readArray)
 	}
-	var isWorkbench, hasCells bool
+	var cellNames []string
+	var hasToolMember bool
 	// The head may end inside the object. Any real fault is found again when it is read.
 	_ = eachMember(decoder, new([]byte), func(name []byte) error {
-		kind := decoder.PeekKind()
-		isWorkbench = isWorkbench || kind == '[' && string(name) == workbenchKey
-		hasCells = hasCells || kind == '"' || kind == '0'
+		if kind := decoder.PeekKind(); kind == '"' || kind == '0' {
+			cellNames = append(cellNames, string(name))
+		}
+		hasToolMember = hasToolMember || isToolMember(string(name), head[decoder.InputOffset():], cellNames != nil)
 		return decoder.SkipValue()
 	})
 	isOneLine := !bytes.Contains(head[:decoder.InputOffset()], newline)
 	switch {
-	case isWorkbench:
-		return s.jsonDocument(in, (*jsonDocument).readWorkbench)
-	case !hasCells && !s.holdsTexts():
+	case hasToolMember && !s.holdsTexts() && s.candidates(QueryColumn, cellNames, columnKeys(cellNames)) == nil:
+		return s.jsonDocument(in, (*jsonDocument).readToolExport)
+	case cellNames == nil && !s.holdsTexts():
 		return s.jsonDocument(in, (*jsonDocument).readNested)
 	case isOneLine:
 		return s.jsonLines(in)
 	}
 	return s.jsonDocument(in, (*jsonDocument).readRecord)
+}
+
+// isToolMember tells a member of a [toolExport] from a query that has the same name, by how its value starts.
+func isToolMember(name string, rest []byte, followsCells bool) bool {
+	start := string(bytes.Join(bytes.Fields(rest[:min(len(rest), 200)]), nil))
+	switch name {
+	case workbenchKey, "query_doc_pairs", "query_groups":
+		return strings.HasPrefix(start, ":[")
+	case "queries", "topics":
+		return strings.HasPrefix(start, ":[{") || followsCells && strings.HasPrefix(start, ":[")
+	case "hits":
+		return strings.HasPrefix(start, `:{"hits":[`) || strings.HasPrefix(start, `:{"total":`)
+	}
+	return name == "docs" && followsCells && strings.HasPrefix(start, ":{")
 }
 
 // jsonDocument streams JSON that may be laid out in any way, and all on one line.
@@ -87,24 +103,35 @@ func (d *jsonDocument) emitHere(r *row) error {
 }
 
 func (d *jsonDocument) readRecord() error {
-	if err := d.records.read(d.decoder); err != nil {
+	if err := d.records.readCells(d.decoder); err != nil {
 		return err
 	}
-	return d.emitHere(&d.records.row)
+	return d.records.emit(d.emitHere)
 }
 
 func (d *jsonDocument) readArray() error { return eachItem(d.decoder, '[', d.readRecord) }
 
-// readNested reads {query: {doc: number}}.
+// readNested reads {query: {doc: number}} and, as a run, {query: [hit]}.
 func (d *jsonDocument) readNested() error {
-	r := row{layout: layoutOf(QueryColumn, DocColumn, d.records.schema.value)}
-	r.keyedByText = true
+	s := d.records.schema
+	r := row{layout: layoutOf(QueryColumn, DocColumn, s.value)}
+	r.keyedByText, r.assumed = true, s.value
 	var queryText, text []byte
-	return eachMember(d.decoder, &queryText, func(query []byte) error {
+	var outer, inner firstNames
+	lists := newListReader(s)
+	err := eachMember(d.decoder, &queryText, func(query []byte) error {
 		queryText = queryText[:0]
+		outer.add(query)
+		if d.decoder.PeekKind() == '[' {
+			if s.kind != runKind {
+				return refuse(swapRemedy+" Judgments need grades: {query: {doc: grade}}.", "expected judgments, but query %s has a list, as in a run", quote(query))
+			}
+			return lists.read(d.decoder, rankedList{query: query}, d.emitHere)
+		}
 		isEmpty := true
 		err := eachMember(d.decoder, &text, func(doc []byte) error {
 			isEmpty = false
+			inner.add(doc)
 			value, err := readCell(d.decoder, &text)
 			if err != nil {
 				return err
@@ -118,69 +145,27 @@ func (d *jsonDocument) readNested() error {
 		r.cells = append(r.cells[:0], query, nil, nil)
 		return d.emitHere(&r)
 	})
+	return cmp.Or(s.checkNotColumns(outer, err != nil), s.checkNotColumns(inner, err != nil), err)
 }
 
-// readWorkbench reads {"judgmentRatings": [{"query": …, "ratings": [{"docId": …, "rating": …}]}]}.
-func (d *jsonDocument) readWorkbench() error {
-	if d.records.schema.kind != qrelsKind {
-		return refuse(swapRemedy, "this file holds OpenSearch judgments")
+// firstNames has the first names at one level of an object: more than a table has columns.
+type firstNames []string
+
+func (f *firstNames) add(name []byte) {
+	if len(*f) < 32 {
+		*f = append(*f, string(name))
 	}
-	return eachMember(d.decoder, new([]byte), func(name []byte) error {
-		if string(name) != workbenchKey {
-			return d.decoder.SkipValue()
-		}
-		return eachItem(d.decoder, '[', d.readRatedQuery)
-	})
 }
 
-// readRatedQuery holds the ratings back, as the query may follow them.
-func (d *jsonDocument) readRatedQuery() error {
-	l := layoutOf(QueryColumn, DocColumn, GradeColumn)
-	l.keyedByText = true
-	var query, text []byte
-	var rows []row
-	rated := false
-	err := eachMember(d.decoder, &text, func(name []byte) (err error) {
-		switch string(name) {
-		case "query":
-			query, err = readCell(d.decoder, &text)
-			return err
-		case "ratings":
-			rated = true
-			return eachItem(d.decoder, '[', func() error {
-				doc, rating, err := d.readRating(&text)
-				rows = append(rows, row{layout: l, line: d.lines.lineAt(d.decoder.InputOffset()), cells: [][]byte{nil, doc, rating}})
-				return err
-			})
-		}
-		return d.decoder.SkipValue()
-	})
-	if err == nil && !rated {
-		return refuse(`Each entry needs "query" and "ratings".`, `query %s has no "ratings"`, quote(query))
+// checkNotColumns refuses the layouts of pandas' to_json, whose column names would pass for queries or documents.
+// Where reading has failed already, a single such name explains why.
+func (s schema) checkNotColumns(names firstNames, failed bool) error {
+	keys := columnKeys(names)
+	has := func(role Role) bool { return s.candidates(role, names, keys) != nil }
+	if has(QueryColumn) && (has(s.value) || slices.ContainsFunc(keys, docNames[0]) || slices.ContainsFunc(keys, docNames[1])) || failed && slices.ContainsFunc(keys, queryIDNames) || slices.Contains(keys, "columns") && slices.Contains(keys, "data") {
+		return refuse(`Write an object for each row, as to_json(orient="records") does.`, "this is a table in a layout of pandas, with the keys %s", sample(names, 4))
 	}
-	for i := 0; err == nil && i < len(rows); i++ {
-		rows[i].cells[0] = query
-		err = atLine(rows[i].line, d.emit(&rows[i]))
-	}
-	return err
-}
-
-func (d *jsonDocument) readRating(text *[]byte) (doc, rating []byte, err error) {
-	rated := false
-	err = eachMember(d.decoder, text, func(name []byte) error {
-		cell, err := readCell(d.decoder, text)
-		switch string(name) {
-		case "docId":
-			doc = cell
-		case "rating":
-			rating, rated = cell, true
-		}
-		return err
-	})
-	if err == nil && !rated {
-		err = refuse(`Each needs "docId" and "rating".`, `document %s has no "rating"`, quote(doc))
-	}
-	return doc, rating, err
+	return nil
 }
 
 // lineTracker keeps the text that the decoder has read but not yet been asked about, to turn offsets into lines.

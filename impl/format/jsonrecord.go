@@ -24,14 +24,16 @@ func (s schema) jsonLines(in *input) table {
 			}
 			source = *bytes.NewBuffer(line)
 			decoder.Reset(&source, jsonOptions)
-			if err := records.read(&decoder); err != nil {
+			if err := records.readCells(&decoder); err != nil {
 				return jsonError(err)
 			}
 			if int(decoder.InputOffset()) < len(line) {
 				return refuse("JSON Lines has one object on each line, and no commas between them.", "%s follows the object", quote(line[decoder.InputOffset():]))
 			}
-			records.row.line = number
-			return emit(&records.row)
+			return records.emit(func(r *row) error {
+				r.line = number
+				return emit(r)
+			})
 		})
 	})
 }
@@ -43,23 +45,46 @@ type jsonRecords struct {
 	names  [][]byte
 	// text holds the names and cells, since the decoder reuses its own buffer.
 	text []byte
+	// lists has the arrays of a run's record, as JSON.
+	listNames, lists [][]byte
+	listRecords      *listRecords
 }
 
-func (j *jsonRecords) read(decoder *jsontext.Decoder) error {
-	j.names, j.row.cells, j.text = j.names[:0], j.row.cells[:0], j.text[:0]
-	if err := j.readMembers(decoder); err != nil {
-		return err
+func (j *jsonRecords) readCells(decoder *jsontext.Decoder) error {
+	j.names, j.row.cells, j.text, j.listNames, j.lists = j.names[:0], j.row.cells[:0], j.text[:0], j.listNames[:0], j.lists[:0]
+	return j.readMembers(decoder)
+}
+
+// emit passes on the record just read: as a row, or else as the rows of its ranked list.
+func (j *jsonRecords) emit(emit func(*row) error) error {
+	if j.listRecords == nil {
+		err := j.resolve()
+		if err == nil {
+			return emit(&j.row)
+		}
+		names := j.nameStrings()
+		if len(j.lists) == 0 || j.schema.candidates(DocColumn, names, columnKeys(names)) != nil {
+			return err
+		}
+		j.listRecords = newListRecords(j.schema)
 	}
+	return j.listRecords.emit(j, emit)
+}
+
+func (j *jsonRecords) resolve() (err error) {
 	if j.row.layout != nil && j.hasNames(j.row.names) {
 		return nil
 	}
+	j.row.layout, err = j.schema.resolve(j.nameStrings())
+	return err
+}
+
+func (j *jsonRecords) nameStrings() []string {
 	names := make([]string, len(j.names))
 	for i, name := range j.names {
 		names[i] = string(name)
 	}
-	var err error
-	j.row.layout, err = j.schema.resolve(names)
-	return err
+	return names
 }
 
 func (j *jsonRecords) hasNames(names []string) bool {
@@ -86,6 +111,8 @@ func (j *jsonRecords) readMembers(decoder *jsontext.Decoder) error {
 		cell, err := readCell(decoder, &j.text)
 		if kind != '{' && kind != '[' {
 			j.names, j.row.cells = append(j.names, name), append(j.row.cells, cell)
+		} else if kind == '[' && j.schema.kind == runKind {
+			j.listNames, j.lists = append(j.listNames, name), append(j.lists, cell)
 		}
 		return err
 	})
@@ -109,7 +136,7 @@ func eachItem(decoder *jsontext.Decoder, open jsontext.Kind, read func() error) 
 		return err
 	}
 	if token.Kind() != open {
-		return refuse(`Write {query: {doc: number}}, or objects with named fields, one on each line or in an array.`, "expected %s, found %s", open, token.Kind())
+		return refuse(`Write {query: {doc: number}}, {query: [doc]}, or objects with named fields, one on each line or in an array.`, "expected %s, found %s", open, token.Kind())
 	}
 	for kind := decoder.PeekKind(); kind != '}' && kind != ']'; kind = decoder.PeekKind() {
 		if err := read(); err != nil {

@@ -24,6 +24,11 @@ func newQueryKeys(queries []rank.Query) queryKeys {
 		text := textKey(query.Text)
 		keys.isID[query.ID], keys.byText[text] = true, append(keys.byText[text], query.ID)
 	}
+	for _, query := range queries {
+		if len(keys.byText[textKey(query.Text)]) > 1 {
+			keys.byText[markedText(query)] = []string{query.ID}
+		}
+	}
 	return keys
 }
 
@@ -61,23 +66,57 @@ func (k queryKeys) isUnmatched(j judgment) bool {
 	return len(k.isID) > 0 && j.keyedByText && !k.isID[j.query] && k.withText(j) == nil
 }
 
-// KeyByText returns the judgments keyed by query text, as Quepid and OpenSearch want them. A query
-// with no known text keeps its id. Queries that share a text are merged, and must not disagree.
-func KeyByText(qrels rank.Qrels, queries []rank.Query) (rank.Qrels, error) {
-	texts := make(map[string]string, len(queries))
-	for _, query := range queries {
-		texts[query.ID] = query.Text
-	}
-	keyed := rank.Qrels{}
-	for _, id := range slices.Sorted(maps.Keys(qrels)) {
-		text := cmp.Or(texts[id], id)
-		for doc, grade := range qrels[id] {
-			if other, ok := keyed[text][doc]; ok && other != grade {
-				return nil, inFile("query "+quote(id), refuse("Write a form that is keyed by id.",
-					"another query has the same text and gives document %s grade %v, not %v", quote(doc), other, grade))
+// keyByID gives a run's lists, where they are keyed by text, to the queries that have that text.
+func (k queryKeys) keyByID(run *rank.Run) (*rank.Run, error) {
+	keyed := &rank.Run{Source: run.Source}
+	keyed.Source.Stated = map[string]rank.StatedOrder{}
+	for _, key := range run.Queries() {
+		for id := range k.ids(judgment{query: key, keyedByText: !k.isID[key]}) {
+			if keyed.Has(id) {
+				return nil, refuse("Keep one of them.", "query %s has two lists, one of them under %s", quote(id), quote(key))
 			}
-			keyed.Set(text, doc, grade)
+			keyed.Put(id, run.Ranking(key))
+			if stated, ok := run.Source.Stated[key]; ok {
+				keyed.Source.Stated[id] = stated
+			}
 		}
 	}
 	return keyed, nil
+}
+
+// markedText tells apart queries that share a text. The readers take it for that query alone.
+func markedText(query rank.Query) string { return textKey(query.Text) + " [" + query.ID + "]" }
+
+// KeyByText returns the judgments keyed by query text, as Quepid and OpenSearch want them. Queries that share
+// a text but not their judgments become "text [id]", so that none gains a grade. A query with no known
+// text keeps its key, which is refused if it looks like an id: those tools would search for it.
+func KeyByText(qrels rank.Qrels, queries []rank.Query) (rank.Qrels, error) {
+	keys, texts := newQueryKeys(queries), make(map[string]string, len(queries))
+	for _, query := range queries {
+		texts[query.ID] = textKey(query.Text)
+		differs := func(other string) bool { return !maps.Equal(qrels[other], qrels[query.ID]) }
+		if texts[query.ID] != "" && slices.ContainsFunc(keys.byText[texts[query.ID]], differs) {
+			texts[query.ID] = markedText(query)
+		}
+	}
+	keyed := rank.Qrels{}
+	var textless []string
+	for _, id := range slices.Sorted(maps.Keys(qrels)) {
+		text := cmp.Or(texts[id], id)
+		if other, taken := keyed[text]; taken && !maps.Equal(other, qrels[id]) {
+			return nil, inFile("query "+quote(id), refuse("Write a form that is keyed by id.", "another query has the same text and other grades"))
+		}
+		if keyed[text] = qrels[id]; texts[id] == "" {
+			textless = append(textless, id)
+		}
+	}
+	if ids := slices.DeleteFunc(slices.Clone(textless), looksLikeText); 3*len(ids) > 2*len(textless) {
+		return nil, inFile("judgments", refuse("Give the queries' text with --queries, or write a form that is keyed by id.", "this form is keyed by query text, and none is known for %s", sample(ids, 3)))
+	}
+	return keyed, nil
+}
+
+// looksLikeText is false of "1037798" and "q01". Some texts, such as "ps4", look like ids too.
+func looksLikeText(key string) bool {
+	return strings.Contains(key, " ") || !strings.ContainsAny(key, "0123456789")
 }

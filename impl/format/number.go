@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"sync/atomic"
+	"unicode"
 )
 
 // exactDigits is how many decimal digits always fit a float64 exactly.
@@ -59,6 +60,12 @@ func parseAnyNumber(text []byte) (float64, bool) {
 func isNumber(text []byte) bool {
 	_, ok := parseNumber(text)
 	return ok
+}
+
+// isWord is false for NaN and Inf, which are numbers gone wrong.
+func isWord(cell []byte) bool {
+	_, err := strconv.ParseFloat(string(cell), 64)
+	return err != nil && bytes.ContainsFunc(cell, unicode.IsLetter)
 }
 
 func badNumber(role Role, cell []byte) error {

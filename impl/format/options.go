@@ -18,7 +18,11 @@ import (
 type Options struct {
 	// Columns names the columns of a table whose header is unusual or ambiguous.
 	Columns Columns
-	// Queries turns judgments keyed by query text into judgments keyed by id.
+	// Labels turns words into grades.
+	Labels Labels
+	// Combine settles a document that has several grades in one file.
+	Combine Combine
+	// Queries turns judgments and runs that are keyed by query text into ones keyed by id.
 	Queries []rank.Query
 	// OnDuplicate, if set, has [ReadRun] keep the first of a query's repeated documents and report
 	// the others here, in line order. Without it a repeat is an error.
@@ -29,6 +33,7 @@ type Options struct {
 	// DropSelfHits has [ReadRun] leave out each document whose id is its query's id, as BEIR does.
 	DropSelfHits bool
 	// Order, if it is [rank.ByRank], has [ReadRun] return the run as [rank.Run.InStatedOrder] does.
+	// Either order also settles numbers that could be ranks or scores.
 	Order rank.Order
 	// Note, if set, is told of things that are allowed but worth knowing.
 	Note func(string)

@@ -40,16 +40,19 @@ func pendingSize(hit []byte) int {
 // runReader gathers all workers' batches into bins.
 type runReader struct {
 	mu       sync.Mutex
-	seats    map[string]seat
+	places   map[string]binPlace
 	bins     []*bin
 	columns  runColumns
 	warnings *warnings
+	// mixed is the error for a query whose hits name two systems.
+	mixed error
 }
 
-// seat is where a query's hits go.
-type seat struct {
+// binPlace is where a query's hits go.
+type binPlace struct {
 	bin    *bin
 	member byte
+	tag    string
 }
 
 const (
@@ -60,10 +63,13 @@ const (
 	ownBinBytes = 2 << 10
 )
 
-func (r *runReader) add(query, hits []byte) {
-	s, known := r.seats[string(query)]
+func (r *runReader) add(query, hits []byte, tag string) {
+	s, known := r.places[string(query)]
 	if !known {
-		s = r.seat(string(query), len(hits) < ownBinBytes)
+		s = r.place(string(query), tag, len(hits) < ownBinBytes)
+	} else if tag != s.tag && tag != "" && s.tag != "" && r.mixed == nil {
+		r.mixed = refuse("Split the file into one run for each system. If the column means something else, rename or remove it.",
+			"query %s has hits from several systems: %s and %s", quote(query), quote(min(tag, s.tag)), quote(max(tag, s.tag)))
 	}
 	for rest := hits; s.member > 0 && len(rest) > 0; rest = rest[pendingSize(rest):] {
 		rest[memberOffset] = s.member
@@ -71,14 +77,14 @@ func (r *runReader) add(query, hits []byte) {
 	s.bin.add(hits)
 }
 
-func (r *runReader) seat(query string, share bool) seat {
+func (r *runReader) place(query, tag string, share bool) binPlace {
 	// The first queries stay apart, so that a run of a few large ones is finished on all cores.
 	if !share || len(r.bins) < binQueries || len(r.bins[len(r.bins)-1].queries) == binQueries {
 		r.bins = append(r.bins, &bin{})
 	}
 	last := r.bins[len(r.bins)-1]
-	s := seat{bin: last, member: byte(len(last.queries))}
-	r.seats[query], last.queries = s, append(last.queries, query)
+	s := binPlace{tag: tag, bin: last, member: byte(len(last.queries))}
+	r.places[query], last.queries = s, append(last.queries, query)
 	return s
 }
 
@@ -112,7 +118,7 @@ type queryHits struct {
 	lines []uint32
 }
 
-// unpack deals the hits out to the bin's queries, and lets go of its pages.
+// unpack deals the hits out to the bin's queries.
 func (b *bin) unpack(members *[binQueries]queryHits) {
 	last := b.page.String()
 	each := (b.size + len(last)) / pendingSize([]byte(last[:idOffset])) / len(b.queries)
@@ -131,5 +137,4 @@ func (b *bin) unpack(members *[binQueries]queryHits) {
 			page = page[end:]
 		}
 	}
-	*b = bin{queries: b.queries}
 }

@@ -1,15 +1,13 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
-
-// unjudgedGrade marks, in TREC's files, a document that was pooled and never judged.
-const unjudgedGrade = -1
 
 // Judgments keeps people's grades apart from those of each model.
 type Judgments struct {
@@ -58,23 +56,23 @@ func (q *qrelsReader) readAll(paths []string) (Judgments, error) {
 }
 
 type judgment struct {
-	query, doc, model string
-	grade             float64
-	judged            bool
-	keyedByText       bool
+	query, doc, model          string
+	grade                      float64
+	judged                     bool
+	keyedByText, severalJudges bool
 }
 
-func readJudgment(r *row) (judgment, error) {
+func (l Labels) readJudgment(r *row) (judgment, error) {
 	if len(r.cell(GradeColumn)) == 0 {
 		return judgment{}, nil
 	}
 	if err := r.checkIDs(QueryColumn, DocColumn); err != nil {
 		return judgment{}, err
 	}
-	grade, err := r.number(GradeColumn)
+	grade, err := l.grade(r)
 	return judgment{
 		query: string(r.cell(QueryColumn)), doc: string(r.cell(DocColumn)), model: string(r.cell(ModelColumn)),
-		grade: max(grade, 0), judged: grade != unjudgedGrade, keyedByText: r.keyedByText,
+		grade: max(grade, 0), judged: grade != unjudgedGrade, keyedByText: r.keyedByText, severalJudges: r.severalJudges,
 	}, err
 }
 
@@ -101,10 +99,11 @@ func newQrelsReader(o Options) *qrelsReader {
 func (q *qrelsReader) read(open opener, name string) (map[string]bool, error) {
 	judged := map[string]bool{}
 	err := readTable(open, name, newSchema(qrelsKind, q.options), func(rows table) error {
-		judgments, err := collect(rows, readJudgment)
+		judgments, err := collect(eachJudge(rows), q.options.Labels.readJudgment)
 		if err != nil {
 			return err
 		}
+		q.settle(displayName(name), judgments)
 		q.files = append(q.files, qrelsFile{displayName(name), judgments})
 		for _, j := range judgments {
 			if err := q.add(j.item, judged); err != nil {
@@ -117,6 +116,28 @@ func (q *qrelsReader) read(open opener, name string) (map[string]bool, error) {
 		q.noteUnmatched(name)
 	}
 	return judged, err
+}
+
+// settle combines a file's several grades for one document, and says what became of those and of −1.
+func (q *qrelsReader) settle(name string, judgments []lined[judgment]) {
+	combine, unjudged := q.options.Combine, 0
+	for _, j := range judgments {
+		if j.item.severalJudges {
+			combine = cmp.Or(combine, MedianGrade)
+		}
+		if !j.item.judged && j.item.doc != "" {
+			unjudged++
+		}
+	}
+	if unjudged > 0 {
+		q.options.notef("%s: grade -1 is read as unjudged, as in TREC (rows: %d); if it means not relevant, give --labels=-1=0", name, unjudged)
+	}
+	if combine == "" {
+		return
+	}
+	if disputed := combine.apply(judgments); disputed > 0 {
+		q.options.notef("%s: where judges disagree, the %s of their grades stands (documents: %d); see --combine", name, combine, disputed)
+	}
 }
 
 func (q *qrelsReader) add(j judgment, judged map[string]bool) error {
@@ -132,7 +153,7 @@ func (q *qrelsReader) add(j judgment, judged map[string]bool) error {
 	}
 	for id := range q.keys.ids(j) {
 		if first, ok := qrels[id][j.doc]; ok && first != j.grade {
-			return refuse("Keep one of them.", "query %s, document %s has two grades: %v here and %v at %s", quote(j.query), quote(j.doc), j.grade, first, q.find(id, j.doc, j.model))
+			return refuse("Keep one of them. Within one file, --combine min, median or max settles it.", "query %s, document %s has two grades: %v here and %v at %s", quote(j.query), quote(j.doc), j.grade, first, q.find(id, j.doc, j.model))
 		}
 		qrels.Set(id, j.doc, j.grade)
 		judged[id] = true

@@ -1,6 +1,7 @@
 package format_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -104,11 +105,31 @@ func TestQueriesMapTextToIDs(t *testing.T) {
 	_, err := format.ReadQrels([]string{file(t, "query,docid,rating\n1,a,1\n")}, o)
 	refused(t, err, 2, "the id of one query and the text of another")
 
-	byText, err := format.KeyByText(rank.Qrels{"4": {"b": 2}, "5": {"c": 3}}, o.Queries)
+	run := readRun(t, "query,docid,score\nred shoes,a,1\n4,b,2\n", o)
+	equal(t, listsOf(run), lists{"1": {{ID: "a", Score: 1}}, "2": {{ID: "a", Score: 1}}, "4": {{ID: "b", Score: 2}}})
+}
+
+func TestAnExportByTextNeitherGainsNorLosesAGrade(t *testing.T) {
+	queries := []rank.Query{{ID: "89", Text: "same"}, {ID: "90", Text: " same"}, {ID: "91", Text: "same"}, {ID: "1", Text: "twin"}, {ID: "2", Text: "twin"}}
+	qrels := rank.Qrels{"89": {"a": 1}, "90": {"a": 0, "b": 2}, "1": {"c": 1}, "2": {"c": 1}, "own text": {"d": 3}}
+	byText, err := format.KeyByText(qrels, queries)
 	must(t, err)
-	equal(t, byText, rank.Qrels{"hat": {"b": 2}, "5": {"c": 3}})
-	_, err = format.KeyByText(rank.Qrels{"1": {"a": 1}, "2": {"a": 0}}, []rank.Query{{ID: "1", Text: "x"}, {ID: "2", Text: "x"}})
-	refused(t, err, 0, "the same text")
+	equal(t, byText, rank.Qrels{"same [89]": {"a": 1}, "same [90]": {"a": 0, "b": 2}, "twin": {"c": 1}, "own text": {"d": 3}})
+	for _, form := range []format.Form{format.Quepid, format.OpenSearch} {
+		var written strings.Builder
+		must(t, format.WriteQrels(&written, byText, form))
+		equal(t, readQrels(t, written.String(), format.Options{Queries: queries}), qrels)
+	}
+}
+
+func TestExportsThatTheirTargetWouldMisreadAreRefused(t *testing.T) {
+	_, err := format.KeyByText(rank.Qrels{"1037798": {"a": 1}, "q2": {"a": 1}, "4": {"a": 1}}, []rank.Query{{ID: "4", Text: "hat"}})
+	refused(t, err, 0, `"1037798", "q2"`, "--queries")
+	_, err = format.KeyByText(rank.Qrels{"ps4": {"a": 1}, "notebook": {"a": 1}}, nil)
+	must(t, err)
+	for _, form := range []format.Form{format.TREC, format.BEIR} {
+		refused(t, format.WriteQrels(io.Discard, rank.Qrels{"q": {"a": 0.9}}, form), 0, "grade 0.9", "would read 0")
+	}
 }
 
 func TestCheckOverlap(t *testing.T) {

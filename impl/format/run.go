@@ -15,11 +15,13 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 	var run *rank.Run
 	s := newSchema(runKind, o)
 	err := readTable(open, path, s, func(rows table) (err error) {
-		read := &runReader{seats: map[string]seat{}, warnings: s.warnings}
+		read := &runReader{places: map[string]binPlace{}, warnings: s.warnings}
 		if err := scan(rows, func() sink { return &runSink{reader: read} }); err != nil {
 			return err
 		}
-		run, err = read.finish(o)
+		if run, err = read.finish(o); err == nil && read.columns.keyedByText && len(o.Queries) > 0 {
+			run, err = newQueryKeys(o.Queries).keyByID(run)
+		}
 		return err
 	})
 	if err != nil {
@@ -58,20 +60,26 @@ func ReadRuns(paths []string, o Options) ([]*rank.Run, error) {
 type runSink struct {
 	reader *runReader
 	hits   []byte
-	// stretches divides hits wherever the query changes. Their ids are in queries.
+	// stretches divides hits wherever the query or the tag changes. Their ids are in queries.
 	stretches []stretch
 	queries   []byte
+	tag       string
 	// layout is the last row's, and columns sums up all so far.
 	layout  *layout
 	columns runColumns
 }
 
-type stretch struct{ queryStart, hitStart int }
+type stretch struct {
+	queryStart, hitStart int
+	tag                  string
+}
 
 // runColumns has the first line with and without scores and with ranks, or 0, and the first tag.
 type runColumns struct {
 	scored, unscored, ranked int
 	tag                      string
+	assumed                  Role
+	keyedByText              bool
 }
 
 func (s *runSink) add(r *row) error {
@@ -81,7 +89,7 @@ func (s *runSink) add(r *row) error {
 	}
 	if !isID(query) || !isID(doc) {
 		if isID(query) && len(doc)+len(r.cell(RankColumn))+len(r.cell(ScoreColumn)) == 0 {
-			s.keep(query, nil, 0, 0, r.line) // A query alone records an empty list.
+			s.keep(query, nil, r.cell(tagColumn), 0, 0, r.line) // A query alone records an empty list.
 			return nil
 		}
 		return r.checkIDs(QueryColumn, DocColumn)
@@ -89,7 +97,9 @@ func (s *runSink) add(r *row) error {
 	position, err := r.rank()
 	score := float64(-position) // For a row that has none.
 	if err == nil && r.has(ScoreColumn) {
-		score, err = r.number(ScoreColumn)
+		if score, err = r.number(ScoreColumn); r.isDistance {
+			score = 0 - score
+		}
 	}
 	if err != nil {
 		return err
@@ -98,24 +108,28 @@ func (s *runSink) add(r *row) error {
 		s.layout = r.layout
 		s.columns.note(r)
 	}
-	s.keep(query, doc, score, position, r.line)
+	s.keep(query, doc, r.cell(tagColumn), score, position, r.line)
 	return nil
 }
 
-func (s *runSink) keep(query, doc []byte, score float64, position, line int) {
+func (s *runSink) keep(query, doc, tag []byte, score float64, position, line int) {
 	if len(s.hits) > blockSize {
 		s.flush()
 	} else if s.hits == nil {
 		s.hits = make([]byte, 0, blockSize)
 	}
-	if n := len(s.stretches); n == 0 || string(query) != string(s.queries[s.stretches[n-1].queryStart:]) {
-		s.stretches = append(s.stretches, stretch{queryStart: len(s.queries), hitStart: len(s.hits)})
+	if n := len(s.stretches); n == 0 || string(query) != string(s.queries[s.stretches[n-1].queryStart:]) || string(tag) != s.tag {
+		if string(tag) != s.tag {
+			s.tag = string(tag)
+		}
+		s.stretches = append(s.stretches, stretch{queryStart: len(s.queries), hitStart: len(s.hits), tag: s.tag})
 		s.queries = append(s.queries, query...)
 	}
 	s.hits = appendPending(s.hits, doc, score, position, line)
 }
 
 func (c *runColumns) note(r *row) {
+	c.assumed, c.keyedByText = max(c.assumed, r.assumed), c.keyedByText || r.keyedByText
 	if c.scored == 0 && r.has(ScoreColumn) {
 		c.scored, c.tag = r.line, string(r.cell(tagColumn))
 	}
@@ -131,6 +145,7 @@ func (c *runColumns) merge(other runColumns) {
 	if other.scored > 0 && (c.scored == 0 || other.scored < c.scored) {
 		c.scored, c.tag = other.scored, other.tag
 	}
+	c.assumed, c.keyedByText = max(c.assumed, other.assumed), c.keyedByText || other.keyedByText
 	c.unscored, c.ranked = cmp.Or(c.unscored, other.unscored), cmp.Or(c.ranked, other.ranked)
 }
 
@@ -140,7 +155,7 @@ func (s *runSink) flush() {
 	defer s.reader.mu.Unlock()
 	for i, end := range s.stretches[1:] {
 		start := s.stretches[i]
-		s.reader.add(s.queries[start.queryStart:end.queryStart], s.hits[start.hitStart:end.hitStart])
+		s.reader.add(s.queries[start.queryStart:end.queryStart], s.hits[start.hitStart:end.hitStart], start.tag)
 	}
 	s.reader.columns.merge(s.columns)
 	s.hits, s.stretches, s.queries = s.hits[:0], s.stretches[:0], s.queries[:0]

@@ -113,7 +113,7 @@ func TestBrokenRunsAreRefused(t *testing.T) {
 		cause   string
 	}{
 		"document twice":         {first + "r Q0 a 1 3 tag\nq Q0 a 2 1 tag\n", 3, `query "q" lists document "a" twice, on lines 1 and 3`},
-		"document twice in JSON": {"{\"q\": {\n\"a\": 1,\n\"a\": 2}}", 3, "on lines 2 and 3"},
+		"document twice in JSON": {"{\"q\": {\n\"a\": 1,\n\"a\": 5}}", 3, "on lines 2 and 3"},
 		"NaN":                    {first + "q Q0 b 2 NaN tag\n", 2, "not a finite number"},
 		"infinity":               {"q Q0 b 2 -inf tag\n", 1, "not a finite number"},
 		"overflow":               {"q Q0 b 2 1e999 tag\n", 1, "not a finite number"},
@@ -158,7 +158,6 @@ func TestBrokenRunsAreRefused(t *testing.T) {
 		"open quote in TSV":      {"qid\tdocid\tscore\tnote\nq\ta\t1\t\"x\nq\tb\t2\ty\"\n", 2, "past the end of its line"},
 		"two objects on a line":  {`{"qid": 1, "docid": 2, "score": 3} {"qid": 1, "docid": 3, "score": 3}`, 1, "follows the object"},
 		"a score goes missing":   {`{"qid": 1, "docid": 2, "rank": 1, "score": 3}` + "\n" + `{"qid": 1, "docid": 3, "rank": 2}`, 2, "no score"},
-		"lists of ids":           {`{"q": ["a", "b"]}`, 1, "expected {, found ["},
 		"commented JSON":         {"// made by hand\n{}", 1, "not valid JSON"},
 		"workbook":               {"PK\x03\x04\x14\x00", 0, "cut off"},
 	} {

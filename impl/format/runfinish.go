@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"hash/maphash"
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -27,10 +28,17 @@ func (r *runReader) finish(o Options) (*rank.Run, error) {
 	switch {
 	case len(r.bins) == 0:
 		return nil, refuse("Check the program that wrote it.", "the run is empty")
+	case r.mixed != nil:
+		return nil, r.mixed
 	case r.columns.scored > 0 && r.columns.unscored > 0:
 		return nil, atLine(r.columns.unscored, refuse("Give every hit a score, or none.", "no score, although line %d has one", r.columns.scored))
 	}
-	finished := r.finishBins(o)
+	swap, err := r.settleNumbers(o.Order)
+	if err != nil {
+		return nil, err
+	}
+	r.warnOfSystems()
+	finished := r.finishBins(o, swap)
 	ids, rankings := make([]string, len(finished)), make([]rank.Ranking, len(finished))
 	for i, query := range finished {
 		if query.err != nil {
@@ -39,7 +47,7 @@ func (r *runReader) finish(o Options) (*rank.Run, error) {
 		ids[i], rankings[i] = query.id, query.ranking
 	}
 	run := rank.NewRun(ids, rankings)
-	run.Source = rank.Source{Tag: r.columns.tag, RankOnly: r.columns.unscored > 0, ScoreOnly: r.columns.ranked == 0, Stated: map[string]rank.StatedOrder{}}
+	run.Source = rank.Source{Tag: r.columns.tag, RankOnly: r.columns.unscored > 0 != swap, ScoreOnly: r.columns.ranked == 0 != swap, Stated: map[string]rank.StatedOrder{}}
 	var duplicates []*DuplicateError
 	for i, query := range finished {
 		if query.stated.Positions != nil {
@@ -48,17 +56,35 @@ func (r *runReader) finish(o Options) (*rank.Run, error) {
 		run.Source.SelfHits += query.selfHits
 		duplicates = append(duplicates, query.duplicates...)
 	}
-	return run, reportDuplicates(duplicates, o)
+	if r.columns.assumed == DistanceColumn && o.Order != rank.ByRank {
+		err = checkDistances(run)
+	}
+	return run, cmp.Or(reportDuplicates(duplicates, o), err)
+}
+
+// warnOfSystems is for a run whose queries each name one system, but not all the same.
+func (r *runReader) warnOfSystems() {
+	tags := map[string]bool{}
+	for _, place := range r.places {
+		tags[place.tag] = true
+	}
+	if delete(tags, ""); len(tags) > 1 {
+		r.warnings.add("its queries come from several systems: " + sample(slices.Sorted(maps.Keys(tags)), 3))
+	}
 }
 
 // finishBins returns the queries in order of first appearance.
-func (r *runReader) finishBins(o Options) []*finishedQuery {
+func (r *runReader) finishBins(o Options, swap bool) []*finishedQuery {
 	byBin := make([][]*finishedQuery, len(r.bins))
 	parallel.ForWith(len(r.bins), func(f *finisher, i int) {
 		r.bins[i].unpack(&f.members)
 		for member, query := range r.bins[i].queries {
+			if swap {
+				f.members[member].swapNumbers(r.columns.assumed == ScoreColumn)
+			}
 			byBin[i] = append(byBin[i], f.finish(query, f.members[member], o))
 		}
+		*r.bins[i] = bin{}
 	})
 	finished := slices.Concat(byBin...)
 	slices.SortStableFunc(finished, func(a, b *finishedQuery) int { return cmp.Compare(a.line, b.line) })

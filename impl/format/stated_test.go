@@ -18,7 +18,7 @@ func TestOrderByRank(t *testing.T) {
 	for name, content := range map[string]string{
 		"ranks against scores": "q Q0 c 3 9 t\nq Q0 a 1 7 t\nq Q0 b 2 8 t\n",
 		"no ranks":             "qid,docid,score\nq,a,1\nq,b,3\nq,c,2\n",
-		"JSON on one line":     `{"q": {"a": 1, "b": 3, "c": 2}}`,
+		"JSON on one line":     `{"q": {"a": 1, "b": 9, "c": 2}}`,
 		"both tie":             "q Q0 a 1 5 t\nq Q0 b 2 4 t\nq Q0 c 2 4 t\n",
 		"one rank throughout":  "q Q0 a 0 1 t\nq Q0 b 0 2 t\nq Q0 c 0 3 t\n",
 	} {

@@ -163,6 +163,10 @@ func (l listing) check(form Form, style style, query string, hits []rank.Hit) er
 		if math.IsNaN(hit.Score) || math.IsInf(hit.Score, 0) {
 			return fmt.Errorf("query %s, document %s: %v is not a finite number", quote(query), quote(hit.ID), hit.Score)
 		}
+		if !l.isRun && (form == TREC || form == BEIR) && !isWhole(hit.Score) {
+			return inFile("query "+quote(query), refuse("Write csv, jsonl or parquet, or give whole grades in their place, as in --labels 0.9=9,1=10.",
+				"the %s form cannot carry the grade %v: its readers take whole numbers, and trec_eval would read %v", form, hit.Score, math.Trunc(hit.Score)))
+		}
 		if isPlainID(hit.ID) {
 			continue
 		}

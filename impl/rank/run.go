@@ -91,3 +91,6 @@ func (r *Run) Top(query string, k int) []Hit { return r.AppendTop(nil, query, k)
 func (r *Run) AppendTop(buf []Hit, query string, k int) []Hit {
 	return r.rankings[query].appendTop(buf, k)
 }
+
+// Ranking returns the query's hits as they are stored, for [Run.Put].
+func (r *Run) Ranking(query string) Ranking { return r.rankings[query] }

@@ -53,7 +53,7 @@ from 1. Scores read back exactly; msmarco has none, and keeps only the order.`,
   verify convert run hits.csv --column doc=sku --column score=similarity -o hits.run.gz`,
 		Args: cobra.ExactArgs(1),
 	}
-	input.add(cmd)
+	input.addColumnFlag(cmd)
 	input.addDropSelfHits(cmd)
 	to.add(cmd, format.RunForms())
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

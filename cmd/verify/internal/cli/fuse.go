@@ -41,7 +41,7 @@ Settings:
 		Args: cobra.MinimumNArgs(2),
 		RunE: c.run,
 	}
-	c.input.add(cmd)
+	c.input.addColumnFlag(cmd)
 	c.input.addRunFlags(cmd)
 	addChoiceFlag(cmd, &c.form, "to", format.TREC, "the form to write", format.RunForms()...)
 	cmd.Flags().StringArrayVar(&c.pairs, "set", nil, "a setting, as key=value; repeatable")

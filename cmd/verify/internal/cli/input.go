@@ -20,10 +20,19 @@ type inputFlags struct {
 	dropSelfHits bool
 	order        rank.Order
 	collapse     regexpFlag
+	labels       labelsFlag
+	combine      format.Combine
+}
+
+// addColumnFlag is add for a command that reads no judgments.
+func (f *inputFlags) addColumnFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.columns, "column", "read a table's column in a role, such as grade=final_rating; repeatable")
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.columns, "column", "read a table's column in a role, such as grade=final_rating; repeatable")
+	f.addColumnFlag(cmd)
+	cmd.Flags().Var(&f.labels, "labels", "grades that are words, as in Exact=2,Partial=1,Irrelevant=0")
+	addChoiceFlag(cmd, &f.combine, "combine", "", "which grade stands where one file has several", format.LowestGrade, format.MedianGrade, format.HighestGrade)
 }
 
 // addRunFlags adds the flags of every command that reads a run.
@@ -41,6 +50,8 @@ func (f *inputFlags) addDropSelfHits(cmd *cobra.Command) {
 func (f *inputFlags) options(cmd *cobra.Command) format.Options {
 	return format.Options{
 		Columns:      format.Columns(f.columns),
+		Labels:       f.labels.Labels,
+		Combine:      f.combine,
 		DropSelfHits: f.dropSelfHits,
 		Order:        f.order,
 		Collapse:     f.collapse.Regexp,
@@ -78,6 +89,21 @@ func writeRun(cmd *cobra.Command, path string, inputs []string, run *rank.Run, f
 		notef(cmd, "%s", lost)
 	}
 	return writeOutput(cmd, path, inputs, func(w io.Writer) error { return format.WriteRun(w, run, form) })
+}
+
+// labelsFlag adds up its values.
+type labelsFlag struct {
+	format.Labels
+	text string
+}
+
+func (l *labelsFlag) Type() string   { return "WORD=GRADE,…" }
+func (l *labelsFlag) String() string { return l.text }
+
+func (l *labelsFlag) Set(text string) (err error) {
+	l.text = strings.TrimPrefix(l.text+","+text, ",")
+	l.Labels, err = format.ParseLabels(l.text)
+	return err
 }
 
 type regexpFlag struct{ *regexp.Regexp }
