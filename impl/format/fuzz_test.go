@@ -90,7 +90,7 @@ func FuzzRun(f *testing.F) {
 func FuzzQrels(f *testing.F) {
 	for _, form := range QrelsForms() {
 		var seed bytes.Buffer
-		if err := WriteQrels(&seed, rank.Qrels{"q": {"a": 0.5, "=b": 2}}, form); err != nil {
+		if err := WriteQrels(&seed, rank.Qrels{"q": {"a": 0, "=b": 2}}, form); err != nil {
 			f.Fatal(err)
 		}
 		f.Add(seed.Bytes())

@@ -162,7 +162,13 @@ func (f *firstNames) add(name []byte) {
 func (s schema) checkNotColumns(names firstNames, failed bool) error {
 	keys := columnKeys(names)
 	has := func(role Role) bool { return s.candidates(role, names, keys) != nil }
-	if has(QueryColumn) && (has(s.value) || slices.ContainsFunc(keys, docNames[0]) || slices.ContainsFunc(keys, docNames[1])) || failed && slices.ContainsFunc(keys, queryIDNames) || slices.Contains(keys, "columns") && slices.Contains(keys, "data") {
+	hasKey := func(tests ...nameTest) bool {
+		return slices.ContainsFunc(tests, func(test nameTest) bool { return slices.ContainsFunc(keys, test) })
+	}
+	// A query or two may well be words such as "query" and "score".
+	isTable := has(QueryColumn) && has(DocColumn) && (has(s.value) || hasKey(queryIDNames, docNames[0], docNames[1]))
+	isSplit := hasKey(oneOf("columns")) && hasKey(oneOf("data")) && len(keys) <= 3
+	if isTable || isSplit || hasKey(queryIDNames) && (failed || has(s.value)) {
 		return refuse(`Write an object for each row, as to_json(orient="records") does.`, "this is a table in a layout of pandas, with the keys %s", sample(names, 4))
 	}
 	return nil
