@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/envelope"
+	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -21,7 +22,7 @@ type Decision struct {
 	// Proof is the outcome by people's judgments alone, over Range.
 	Proof Outcome           `json:"proof"`
 	Range envelope.Envelope `json:"range,omitzero"`
-	// Audit is there with a plan, and Model with model labels.
+	// Audit is there with a plan, Model with model labels, and Provisional once a query has a grade.
 	Audit       *AuditEvidence       `json:"audit,omitzero"`
 	Model       *ModelEvidence       `json:"model,omitzero"`
 	Provisional *ProvisionalEvidence `json:"provisional,omitzero"`
@@ -89,12 +90,24 @@ func (x *Experiment) decide(r rule, read reading, compare func(reading) (*compar
 		d.relax()
 	}
 	if r.Alpha > 0 {
-		if d.Significance = testAgainst(x.scoredFor(d), r.Threshold(), r.Alpha, x.config.Test); !d.Significance.Passed && d.Outcome != Failed {
+		tested := c.merged
+		if Model.weakerThan(x.config.Accept) {
+			tested = c.people
+		}
+		if d.Significance = testAgainst(tested, r.Threshold(), r.Alpha, x.config.Test); !d.Significance.Passed && d.Outcome != Failed {
 			d.Outcome, d.Evidence, d.Relaxed = Failed, Provisional, false
 		}
 	}
 	d.Pass = d.Outcome == Passed
 	return d, nil
+}
+
+// described returns the provisional scores that a headline speaks of. Beside a proof they are people's alone.
+func (d *Decision) described() *evaluate.Paired {
+	if d.Evidence == Proof || d.Relaxed {
+		return d.comparison.people
+	}
+	return d.comparison.merged
 }
 
 func (d *Decision) by(kind Evidence) Outcome {

@@ -84,19 +84,13 @@ func (x *Experiment) check(r rule, d *Decision) error {
 	return x.checkDoubts(r, d)
 }
 
-// scoredFor returns the provisional scores that go with a decision: a model's labels enter them only if they are accepted.
-func (x *Experiment) scoredFor(d *Decision) *evaluate.Paired {
-	if Model.weakerThan(x.config.Accept) {
-		return d.comparison.people
-	}
-	return d.comparison.merged
-}
-
 // explain adds what a report says beyond the outcome.
 func (x *Experiment) explain(d *Decision) error {
 	c := d.comparison
-	if d.comparative() {
-		d.chance = testAgainst(x.scoredFor(d), 0, headlineAlpha, x.config.Test)
+	if d.Provisional.Queries == 0 {
+		d.Provisional = nil
+	} else if d.comparative() && d.Evidence != Audit { // An audit's sample says nothing of the spread over queries.
+		d.chance = testAgainst(d.described(), 0, headlineAlpha, x.config.Test)
 	}
 	if d.Proof == Undecided && !d.Pass {
 		d.Picks = c.people.Envelope.Next(shownPicks, x.cannotTell())

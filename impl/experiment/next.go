@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/audit"
@@ -22,22 +23,36 @@ type NextResult struct {
 	Warnings []string `json:"warnings"`
 
 	x *Experiment
+	// alone says that the range is A's own, for a floor.
+	alone bool
 }
 
-// Next picks the n documents that narrow the range of A − B most. A model's label is no judgment here.
+// Next picks the n documents that narrow the range of A − B most or, in a gate, that of the first
+// requirement that is open. A model's label is no judgment here.
 func (x *Experiment) Next(n int) (*NextResult, error) {
 	if n < 1 {
 		return nil, errors.New("-n must be 1 or more")
 	}
-	c, err := x.compareRuns()
+	c, err := x.openComparison()
 	if err != nil {
 		return nil, err
 	}
 	mean := c.people.Envelope.Mean()
 	return &NextResult{
 		Terms: x.terms(c.people.Options), Range: newRange(mean), Width: mean.Width(),
-		Picks: c.people.Envelope.Next(n, x.cannotTell()), Warnings: x.pairWarnings(c), x: x,
+		Picks: c.people.Envelope.Next(n, x.cannotTell()), Warnings: x.pairWarnings(c), x: x, alone: c.b == emptyRun,
 	}, nil
+}
+
+func (x *Experiment) openComparison() (*comparison, error) {
+	if !slices.ContainsFunc(x.rules, func(r rule) bool { return r.Goal != Pinned }) {
+		return x.compareRuns()
+	}
+	r, err := x.openRule(nil)
+	if err != nil {
+		return nil, err
+	}
+	return x.compare(x.plainReading(r))
 }
 
 // cannotTell returns a test for the documents that people could not grade, or nil if there are none.
@@ -95,7 +110,11 @@ func questionsOf(picks []envelope.Pick) []audit.Question {
 func (r *NextResult) Report() *report.Report {
 	out := &report.Report{Title: "What to judge next", Cases: []report.Case{nothingRequired}, Warnings: r.Warnings}
 	out.Add(r.paragraph())
-	out.Addf("Verdict: %s. A − B is %s, a width of %s, with %s.", r.Verdict, r.span(), report.Score(r.Width), report.Quantity(r.Unjudged, "unjudged document"))
+	state := fmt.Sprintf("Verdict: %s. A − B is %s", r.Verdict, r.span())
+	if r.alone {
+		state = "A is " + span(r.Envelope, report.Score)
+	}
+	out.Addf("%s, a width of %s, with %s.", state, report.Score(r.Width), report.Quantity(r.Unjudged, "unjudged document"))
 	if !r.Exact {
 		out.Addf("The range and the widths are not exact: they are upper bounds.")
 	}
@@ -104,7 +123,7 @@ func (r *NextResult) Report() *report.Report {
 		out.Add(r.x.nothingToJudge())
 	case len(r.Picks) == 0:
 		out.Addf("Nothing is left to judge.")
-	case r.Verdict != envelope.Unresolved:
+	case r.Verdict != envelope.Unresolved && len(r.x.rules) == 0:
 		out.Addf("The verdict is settled; more judgments only narrow the difference.")
 	}
 	if r.Sheet != "" {

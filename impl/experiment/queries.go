@@ -77,7 +77,9 @@ func (x *Experiment) addRunQueries() {
 	case x.config.CountUnjudged || len(x.rules) > 0:
 		x.unjudged = ids
 		x.count(ids)
-		x.warnf("counted %s with no judgments as wholly unjudged: %s\n--judged-queries-only leaves them out.", count, names)
+		if len(x.queries) > len(ids) {
+			x.warnf("counted %s with no judgments as wholly unjudged: %s\n--judged-queries-only leaves them out.", count, names)
+		}
 	default:
 		x.unjudged = ids
 		x.warnf("left out %s with no judgments: %s", count, names)

@@ -23,16 +23,20 @@ func (r *Result) Report() *report.Report {
 	for _, d := range r.Requirements {
 		out.Cases = append(out.Cases, r.x.headline(d))
 	}
-	// The worst comes first, as the headline.
+	// The worst comes first, as the headline. The others say only what they need.
 	first := slices.Index(r.Requirements, r.Gate)
 	out.Add(out.Cases[first])
 	for i, c := range out.Cases {
 		if i != first {
+			c.Details = c.Details[:min(len(c.Details), 1)]
 			out.Add(c)
 		}
 	}
 	out.Add(r.runTable("A, candidate", "B, baseline"))
 	if r.Gate.comparative() {
+		if len(r.Requirements) > 1 {
+			out.Add(report.Heading(r.Gate.Measure))
+		}
 		out.Add(report.NumberLine{Envelope: r.Gate.Range, Threshold: r.Gate.Threshold()})
 	}
 	r.addAgreement(out)

@@ -23,7 +23,7 @@ func (x *Experiment) headline(d *Decision) report.Case {
 	}
 	c.Summary = fmt.Sprintf("%s: %s; %s %s%s", runs, x.grounds(d), d.Measure, d.figure(), d.chanceText())
 	c.Details = slices.DeleteFunc([]string{
-		x.proofLine(d), x.auditLine(d), x.modelLine(d), x.provisionalLine(d), d.minFlipLine(), x.alphaLine(d), x.othersLine(d),
+		x.proofLine(d), x.auditLine(d), x.modelLine(d), x.provisionalLine(d), d.recordLine(), d.minFlipLine(), x.alphaLine(d), x.othersLine(d),
 	}, func(line string) bool { return line == "" })
 	return c
 }
@@ -74,6 +74,8 @@ func (d *Decision) subject() string {
 
 func (d *Decision) chanceText() string {
 	switch {
+	case d.Evidence == Audit && d.comparative():
+		return ", significance not tested"
 	case d.chance == nil:
 		return ""
 	case d.chance.p() <= headlineAlpha:
@@ -167,7 +169,7 @@ func (x *Experiment) modelLine(d *Decision) string {
 }
 
 func (x *Experiment) provisionalLine(d *Decision) string {
-	if d.Provisional.Queries == 0 {
+	if d.Provisional == nil {
 		return ""
 	}
 	would, over := x.would(d, Provisional), ""
@@ -177,12 +179,18 @@ func (x *Experiment) provisionalLine(d *Decision) string {
 	if d.Provisional.Queries < len(d.comparison.queries) {
 		over = " on " + report.Quantity(d.Provisional.Queries, "judged query")
 	}
-	line := fmt.Sprintf("Provisionally, that is if %s, it is %s%s%s.", x.provisionalAssumption(), d.write(d.Provisional.Value), over, would)
+	return fmt.Sprintf("Provisionally, that is if %s, it is %s%s%s.", x.provisionalAssumption(), d.write(d.Provisional.Value), over, would)
+}
+
+func (d *Decision) recordLine() string {
 	if d.chance == nil {
-		return line
+		return ""
 	}
-	record := x.scoredFor(d).Record()
-	return fmt.Sprintf("%s Queries: %d won, %d tied, %d lost; p %s.", line, record.Won, record.Tied, record.Lost, report.PValue(d.chance.p()))
+	scores, record := "provisional scores", d.described().Record()
+	if d.described() != d.comparison.people {
+		scores += " with model labels"
+	}
+	return fmt.Sprintf("Queries: %d won, %d tied, %d lost; p %s, on %s.", record.Won, record.Tied, record.Lost, report.PValue(d.chance.p()), scores)
 }
 
 func (d *Decision) minFlipLine() string {

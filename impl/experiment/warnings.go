@@ -33,5 +33,5 @@ func (x *Experiment) runWarnings(measures []measure.Measure, queries []rank.Quer
 
 func (x *Experiment) pairWarnings(c *comparison) []string {
 	runs := []evaluate.Scored{{Run: c.a, Scores: []evaluate.Scores{c.merged.A}}, {Run: c.b, Scores: []evaluate.Scores{c.merged.B}}}
-	return x.runWarnings([]measure.Measure{c.measure}, c.queries, x.merged(), runs[:len(x.runs)])
+	return x.runWarnings([]measure.Measure{c.measure}, c.queries, x.merged(), keep(runs, func(run evaluate.Scored) bool { return run.Run != emptyRun }))
 }

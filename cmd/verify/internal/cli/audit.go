@@ -42,6 +42,7 @@ may be left out.`,
 	}
 	f.addComparison(cmd)
 	f.require.add(cmd)
+	f.require.addEvidence(cmd)
 	f.sheet.add(cmd)
 	addFormatFlag(cmd, &f.format)
 	o := &f.options

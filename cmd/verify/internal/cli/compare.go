@@ -33,6 +33,7 @@ be stated. It exits 0 for a pass, 1 for a failure, and 3 while the accepted evid
 	}
 	f.addComparison(cmd)
 	f.require.add(cmd)
+	f.require.addEvidence(cmd)
 	addFormatFlag(cmd, &f.format, report.HTML)
 	c := &f.config
 	addChoiceFlag(cmd, &c.Accept, "accept", experiment.Proof, "the weakest evidence that may decide", experiment.Kinds()...)

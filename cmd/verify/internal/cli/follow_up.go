@@ -15,8 +15,9 @@ import (
 func followUps(cmd *cobra.Command, args []string, c experiment.Config) experiment.Commands {
 	shared := &cobra.Command{}
 	new(experimentFlags).addComparison(shared)
-	next := sharedWords(cmd, shared, append([]string{"verify", "next"}, args...))
 	new(requirementFlags).add(shared)
+	next := sharedWords(cmd, shared, append([]string{"verify", "next"}, args...))
+	new(requirementFlags).addEvidence(shared)
 	audit := sharedWords(cmd, shared, append([]string{"verify", "audit"}, args...))
 	if len(c.Plans) == 0 {
 		audit = append(audit, "--plan=audit.json")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -10,9 +11,10 @@ import (
 
 type nextFlags struct {
 	experimentFlags
-	sheet  sheetFlags
-	format report.Format
-	count  int
+	require requirementFlags
+	sheet   sheetFlags
+	format  report.Format
+	count   int
 }
 
 func newNextCommand() *cobra.Command {
@@ -21,7 +23,8 @@ func newNextCommand() *cobra.Command {
 		Use:   "next QRELS A B",
 		Short: "Say which documents to judge next, for a proof",
 		Long: `Say which unjudged documents to judge next: those that leave the range of A − B narrowest under
-the least helpful answer. With no judgments yet, give --queries and --grades, and leave QRELS out.
+the least helpful answer. Given a gate's requirements, it serves the first that is open. With no
+judgments yet, give --queries and --grades, and leave QRELS out.
 
 ` + qrelsHelp + `
 
@@ -32,6 +35,7 @@ column and pass it back with --judgments.`,
 		RunE:    f.run,
 	}
 	f.addComparison(cmd)
+	f.require.add(cmd)
 	f.sheet.add(cmd)
 	addFormatFlag(cmd, &f.format)
 	cmd.Flags().Uint64Var(&f.sheet.seed, "seed", 1, "seed of the sheet's order")
@@ -46,7 +50,7 @@ func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// These queries keep a gate undecided, so their documents must come up for judging.
 	c.CountUnjudged = true
-	if err := f.sheet.check(c); err != nil {
+	if err := cmp.Or(f.require.fill(&c), f.sheet.check(c)); err != nil {
 		return err
 	}
 	x, err := openExperiment(c)

@@ -24,6 +24,10 @@ func (f *requirementFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Float64Var(&f.compared.Margin, "margin", 0, "the `DIFFERENCE` that better must exceed, or that not-worse may lose")
 	addListFlag(cmd, &f.others, "floor", "require A to reach a score, as `MEASURE=SCORE`", parseFloor)
 	addListFlag(cmd, &f.others, "pin", "require a document near the top, as `QUERY,DOC,TOP`", parsePin)
+}
+
+// addEvidence adds the flags that only a command which decides the gate has.
+func (f *requirementFlags) addEvidence(cmd *cobra.Command) {
 	addChoiceFlag(cmd, &f.missing, "missing", "", "what it means where B lacks a query or stops short", "empty")
 	addListFlag(cmd, &f.plans, "plan", "an audit's plan, in `FILE`", notEmpty)
 }
