@@ -85,7 +85,7 @@ func (x *Experiment) check(r rule, d *Decision) error {
 }
 
 // explain adds what a report says beyond the outcome.
-func (x *Experiment) explain(d *Decision) error {
+func (x *Experiment) explain(d *Decision) (err error) {
 	c := d.comparison
 	if d.Provisional.Queries == 0 {
 		d.Provisional = nil
@@ -96,7 +96,9 @@ func (x *Experiment) explain(d *Decision) error {
 		d.Picks = c.people.Envelope.Next(shownPicks, x.cannotTell())
 	}
 	if d.Model != nil && d.Model.Outcome != Undecided && d.Proof == Undecided {
-		d.Model.WrongLabels = x.wrongLabels(c, d.goal())
+		if d.Model.WrongLabels, err = x.wrongLabels(c, d.goal()); err != nil {
+			return err
+		}
 	}
 	if d.Outcome == Undecided || x.config.Pool == envelope.OpenPool || !envelope.HasIdeal(c.measure) {
 		return nil

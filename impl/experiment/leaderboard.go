@@ -27,6 +27,8 @@ type Leaderboard struct {
 	Warnings []string   `json:"warnings"`
 
 	board *evaluate.Leaderboard
+	// hasIdeal says that the open pool can differ from the fixed one.
+	hasIdeal bool
 }
 
 // Standing is one run's row.
@@ -66,7 +68,7 @@ func (x *Experiment) Leaderboard() (*Leaderboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Leaderboard{Terms: x.terms(options), Randomisation: x.config.Test, board: board}
+	l := &Leaderboard{Terms: x.terms(options), Randomisation: x.config.Test, board: board, hasIdeal: envelope.HasIdeal(options.Measure)}
 	var scored []evaluate.Scored
 	for i, standing := range board.Standings {
 		l.Runs = append(l.Runs, Standing{i + 1, x.summary(standing.Run, standing.Scores)})
@@ -123,7 +125,7 @@ func (l *Leaderboard) tally() report.Paragraph {
 }
 
 func (l *Leaderboard) showsOpenPool() bool {
-	return l.Pool != envelope.OpenPool
+	return l.Pool != envelope.OpenPool && l.hasIdeal
 }
 
 func (l *Leaderboard) pairTable() report.Table {

@@ -33,12 +33,7 @@ func (r *Result) Report() *report.Report {
 		}
 	}
 	out.Add(r.runTable("A, candidate", "B, baseline"))
-	if r.Gate.comparative() {
-		if len(r.Requirements) > 1 {
-			out.Add(report.Heading(r.Gate.Measure))
-		}
-		out.Add(report.NumberLine{Envelope: r.Gate.Range, Threshold: r.Gate.Threshold()})
-	}
+	r.addNumberLine(out)
 	r.addAgreement(out)
 	r.addWhatToJudge(out)
 	if r.B.Run != "" {
@@ -48,6 +43,22 @@ func (r *Result) Report() *report.Report {
 		out.Add(report.Detail{Title: "Queries, tests and witnesses", Blocks: rest.Blocks})
 	}
 	return out
+}
+
+// addNumberLine draws the range that the headline rests on.
+func (r *Result) addNumberLine(out *report.Report) {
+	d := r.Gate
+	if !d.comparative() {
+		return
+	}
+	line := report.NumberLine{Envelope: d.Range, Threshold: d.Threshold()}
+	if d.Model != nil && d.Evidence.weakerThan(Audit) && !d.Relaxed {
+		line.Envelope = d.Model.Range
+		out.Add(report.Heading(d.Measure + ", with model labels"))
+	} else if len(r.Requirements) > 1 {
+		out.Add(report.Heading(d.Measure))
+	}
+	out.Add(line)
 }
 
 // addWhatToJudge speaks of the first requirement that judgments could decide.

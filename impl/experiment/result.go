@@ -182,7 +182,9 @@ func (x *Experiment) result(audits map[string]*AuditEvidence) (*Result, error) {
 		r.B = x.summary(c.b, p.B)
 	}
 	if c.merged != p {
-		r.Model = x.modelSummary(c)
+		if r.Model, err = x.modelSummary(c); err != nil {
+			return nil, err
+		}
 	}
 	if x.config.PerQuery {
 		r.PerQuery = queryResults(p)
@@ -194,15 +196,15 @@ func (x *Experiment) summary(run *rank.Run, scores evaluate.Scores) RunSummary {
 	return RunSummary{Run: run.Name, Mean: scores.Mean, Judged: scores.Judged, Missing: evaluate.Missing(run, x.queries)}
 }
 
-func (x *Experiment) modelSummary(c *comparison) *ModelSummary {
+func (x *Experiment) modelSummary(c *comparison) (_ *ModelSummary, err error) {
 	p := c.merged
 	s := &ModelSummary{
 		Models: x.labels.Models, A: p.A.Mean, B: p.B.Mean, Range: newRange(p.Envelope.Mean()), Record: p.Record(), Agreement: x.labels.Agreement(),
 	}
 	if s.Verdict == envelope.AWins || s.Verdict == envelope.BWins {
-		s.WrongLabels = x.wrongLabels(c, envelope.Goal{Strict: s.Verdict == envelope.AWins})
+		s.WrongLabels, err = x.wrongLabels(c, envelope.Goal{Strict: s.Verdict == envelope.AWins})
 	}
-	return s
+	return s, err
 }
 
 func newTests(p *evaluate.Paired, test significance.Randomisation) Tests {
@@ -235,4 +237,8 @@ func queryResults(p *evaluate.Paired) map[string]*QueryResult {
 	return byQuery
 }
 
-func (x *Experiment) wrongLabels(c *comparison, goal envelope.Goal) *FlipNumber { return nil }
+// wrongLabels is the fewest model labels that could undo what they make of a goal, by being wrong.
+func (x *Experiment) wrongLabels(c *comparison, goal envelope.Goal) (*FlipNumber, error) {
+	flip, err := envelope.Reversal(c.people.Options, c.people.Pairs, x.labels.Model, goal)
+	return new(newFlipNumber(flip)), err
+}

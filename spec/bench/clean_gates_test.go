@@ -1,4 +1,4 @@
-package bench_test
+package bench
 
 import (
 	"errors"
@@ -15,11 +15,11 @@ import (
 
 // BenchmarkCleanGates gates each official run against every other, and counts the gates that need a flag.
 func BenchmarkCleanGates(b *testing.B) {
-	for name, qrels := range map[string]string{"dl19": "qrels.txt", "covid-round1": "qrels.txt"} {
+	for _, name := range []string{"dl19", "covid-round1"} {
 		b.Run(name, func(b *testing.B) {
 			paths, err := filepath.Glob(filepath.Join(testenv.Data(b, name+"/runs"), "*"))
 			runs, errRuns := format.ReadRuns(paths, format.Options{})
-			judgments, errQrels := format.ReadQrels([]string{testenv.Data(b, name+"/"+qrels)}, format.Options{})
+			judgments, errQrels := format.ReadQrels([]string{testenv.Data(b, name+"/qrels.txt")}, format.Options{})
 			scale, errScale := rank.InferScale(judgments)
 			if err := errors.Join(err, errRuns, errQrels, errScale); err != nil {
 				b.Fatal(err)
