@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
 )
@@ -44,7 +43,7 @@ func (p path) scalar(node any) string {
 	return ""
 }
 
-// pathSet parses paths, and decodes no more of a reply than they can reach.
+// pathSet parses paths, and knows how much of a reply they can reach.
 type pathSet struct {
 	// names are the members that the paths name; the others are skipped unread, unless a path may look at any.
 	names    map[string]string
@@ -80,64 +79,4 @@ func (s *pathSet) parse(text string, overLists bool) (path, error) {
 		p.members = nil
 	}
 	return p, nil
-}
-
-// decode reads a value for JSONPath. Numbers stay as written, since an id may have more digits than a float64.
-func (s *pathSet) decode(d *jsontext.Decoder) (any, error) {
-	token, err := d.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	switch token.Kind() {
-	case '{':
-		return s.decodeObject(d)
-	case '[':
-		list := []any{}
-		for d.PeekKind() != ']' {
-			item, err := s.decode(d)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, item)
-		}
-		_, err := d.ReadToken()
-		return list, err
-	case '"':
-		return token.String(), nil
-	case '0':
-		return json.Number(token.String()), nil
-	case 'n':
-		return nil, nil
-	}
-	return token.Bool(), nil
-}
-
-func (s *pathSet) decodeObject(d *jsontext.Decoder) (any, error) {
-	object, skipped := map[string]any{}, false
-	var room [64]byte
-	for d.PeekKind() != '}' {
-		quoted, err := d.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		plain, _ := jsontext.AppendUnquote(room[:0], quoted) // The decoder has checked it.
-		name, wanted := s.names[string(plain)]
-		if s.keepsAll {
-			name, wanted = string(plain), true
-		}
-		if wanted {
-			object[name], err = s.decode(d)
-		} else {
-			_, err = d.ReadValue()
-			skipped = true
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if skipped && len(object) == 0 {
-		object["\x00"] = nil // It must not pass for an empty object.
-	}
-	_, err := d.ReadToken()
-	return object, err
 }

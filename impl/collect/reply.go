@@ -1,17 +1,14 @@
 package collect
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/rankspec/rankspec/impl/rank"
@@ -60,11 +57,10 @@ func newReplyReader(config API) (*replyReader, error) {
 	return r, err
 }
 
-func (r *replyReader) hits(reply []byte) ([]rank.Hit, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimPrefix(reply, []byte("\ufeff"))), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	root, err := r.decode(decoder)
-	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) {
-		return nil, errors.New("the reply is not one JSON value")
+func (r *replyReader) hits(d *decoder, reply []byte) ([]rank.Hit, error) {
+	root, err := d.decode(reply)
+	if err != nil {
+		return nil, err
 	}
 	for _, mark := range r.failures {
 		if slices.ContainsFunc(mark.Select(root, root), isSet) {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/rankspec/rankspec/impl/collect/internal/template"
 	"github.com/rankspec/rankspec/impl/internal/httpclient"
@@ -34,10 +35,11 @@ type API struct {
 }
 
 type service struct {
-	client *httpclient.Client
-	url    string
-	body   template.Body
-	reply  *replyReader
+	client   *httpclient.Client
+	url      string
+	body     template.Body
+	reply    *replyReader
+	decoders sync.Pool
 }
 
 // Source asks the API for k hits a query. It checks the description, and sends nothing yet.
@@ -67,6 +69,7 @@ func (a API) Source(k int, limits Limits) (Source, error) {
 	if s.reply, err = newReplyReader(a); err != nil {
 		return nil, err
 	}
+	s.decoders.New = func() any { return &decoder{paths: &s.reply.pathSet} }
 	return EachQuery(s.search), nil
 }
 
@@ -94,6 +97,9 @@ func (s *service) search(ctx context.Context, query string) (hits []rank.Hit, er
 			return nil, err
 		}
 	}
+	d := s.decoders.Get().(*decoder)
+	defer s.decoders.Put(d)
+	request.Buffer = &d.body
 	var reply []byte
 	err = s.client.Retry(ctx, httpclient.Transient, func() (err error) {
 		reply, err = s.client.Send(ctx, request)
@@ -102,7 +108,7 @@ func (s *service) search(ctx context.Context, query string) (hits []rank.Hit, er
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.client, err)
 	}
-	if hits, err = s.reply.hits(reply); err != nil {
+	if hits, err = s.reply.hits(d, reply); err != nil {
 		return nil, fmt.Errorf("%s: %w\nThe reply begins: %s", s.client, err, s.client.Excerpt(string(reply)))
 	}
 	return hits, nil

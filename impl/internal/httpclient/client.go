@@ -132,6 +132,8 @@ type Request struct {
 	Method, URL string
 	// Body is JSON, or JSON Lines if it ends in a newline.
 	Body []byte
+	// Buffer, if set, takes the reply in place of new memory.
+	Buffer *bytes.Buffer
 }
 
 // Send makes one attempt, and returns the body of a reply with status 200. Any other is a [*StatusError].
@@ -167,7 +169,7 @@ func (c *Client) Send(ctx context.Context, r Request) ([]byte, error) {
 	}
 	defer response.Body.Close()
 	c.answered.Store(true)
-	body, err := readBody(response)
+	body, err := readBody(response, cmp.Or(r.Buffer, new(bytes.Buffer)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, fmt.Errorf("the reply is over the limit of %d MiB", MaxReply>>20)
 	} else if err != nil {
@@ -179,11 +181,12 @@ func (c *Client) Send(ctx context.Context, r Request) ([]byte, error) {
 	return body, nil
 }
 
-func readBody(response *http.Response) ([]byte, error) {
+func readBody(response *http.Response, body *bytes.Buffer) ([]byte, error) {
 	if response.ContentLength > MaxReply {
 		return nil, &http.MaxBytesError{Limit: MaxReply}
 	}
-	body := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 16<<10)+bytes.MinRead))
+	body.Reset()
+	body.Grow(int(max(response.ContentLength, 0)) + bytes.MinRead)
 	_, err := body.ReadFrom(http.MaxBytesReader(nil, response.Body, MaxReply))
 	return body.Bytes(), err
 }
