@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,15 +16,15 @@ type embeddingFlags struct{ ranker.Embedding }
 
 func (e *embeddingFlags) add(cmd *cobra.Command) {
 	flags, usual := cmd.Flags(), endpoint.Defaults()
-	addNonEmptyFlag(cmd, &e.DocFile, "doc-vectors", "the documents' vectors: a .npy or JSON Lines `file`")
-	addNonEmptyFlag(cmd, &e.QueryFile, "query-vectors", "the queries' vectors: a .npy or JSON Lines `file`")
-	addNonEmptyFlag(cmd, &e.URL, "embed-url", "get vectors from the OpenAI-compatible API at this `URL`; any key is read from $"+ranker.EmbedKeyVariable)
+	addParsedFlag(cmd, &e.DocFile, "doc-vectors", "", "the documents' vectors: a .npy or JSON Lines `file`", notEmpty)
+	addParsedFlag(cmd, &e.QueryFile, "query-vectors", "", "the queries' vectors: a .npy or JSON Lines `file`", notEmpty)
+	addParsedFlag(cmd, &e.URL, "embed-url", "", "get vectors from the OpenAI-compatible API at this `URL`; any key is read from $"+ranker.EmbedKeyVariable, notEmpty)
 	flags.StringVar(&e.Model, "embed-model", "", "the model to ask for")
 	flags.StringVar(&e.DocPrefix, "embed-doc-prefix", "", "text that the model expects before each document")
 	flags.StringVar(&e.QueryPrefix, "embed-query-prefix", "", "text that the model expects before each query")
-	addPositiveFlag(cmd, &e.Batch, "embed-batch", fmt.Sprintf("`N` texts in one request (default %d)", usual.Batch), strconv.Atoi)
+	addParsedFlag(cmd, &e.Batch, "embed-batch", "", fmt.Sprintf("`N` texts in one request (default %d)", usual.Batch), positiveInt)
 	addRetriesFlag(cmd, &e.Tries, "embed-retries", usual.Retries)
-	addPositiveFlag(cmd, &e.Timeout, "embed-timeout", fmt.Sprintf("the `TIME` that one request may take (default %v)", usual.Timeout), time.ParseDuration)
+	addParsedFlag(cmd, &e.Timeout, "embed-timeout", "", fmt.Sprintf("the `TIME` that one request may take (default %v)", usual.Timeout), positiveDuration)
 	flags.BoolVar(&e.Truncate, "embed-truncate", false, "shorten a text that is too long for the model, in place of stopping")
 	flags.StringVar(&e.Cache, "embed-cache", "", "the `folder` that keeps the vectors (default rankspec in the user's cache folder)")
 }

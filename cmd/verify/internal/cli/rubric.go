@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +13,9 @@ import (
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 )
+
+// maxInstructions bounds a file of instructions, or a prompt.
+const maxInstructions = 1 << 20
 
 // rubricFlags say how to grade, for every command that asks someone to.
 type rubricFlags struct {
@@ -52,12 +54,7 @@ func (f *rubricFlags) over(own rank.Rubric, scale rank.Scale) (rank.Rubric, erro
 	if f.instructions == "" {
 		return rubric, nil
 	}
-	file, err := format.Open(f.instructions)
-	if err != nil {
-		return rubric, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(file)
+	text, err := format.ReadText(f.instructions, maxInstructions)
 	rubric.Instructions = strings.TrimSpace(string(text))
 	return rubric, err
 }

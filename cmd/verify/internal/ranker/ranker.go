@@ -7,13 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rankspec/rankspec/impl/collect"
 	"github.com/rankspec/rankspec/impl/collect/opensearch"
@@ -172,14 +168,5 @@ func readOr(path string, usual []byte) ([]byte, error) {
 	if path == "" {
 		return usual, nil
 	}
-	file, err := format.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFile+1))
-	if len(text) > maxFile {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxFile>>20)
-	}
-	return text, err
+	return format.ReadText(path, maxFile)
 }
