@@ -35,9 +35,9 @@ outcome is wrong at most as often as --risk. It exits as a gate does.
 
 Pass every filled-in sheet back with --judgments, or keep them in a folder that is QRELS. Commit the
 plan with them: 'verify compare --accept audit --plan FILE' replays it. With no judgments yet, QRELS
-may be left out.`,
+may be left out. ` + projectHelp,
 		Example: `  verify audit sheets/ new.run old.run --grades 0,1 --require better --plan audit.json -o sheets/1.csv`,
-		Args:    cobra.RangeArgs(2, 3),
+		Args:    projectOr(cobra.RangeArgs(2, 3)),
 		RunE:    f.run,
 	}
 	f.addComparison(cmd)
@@ -65,8 +65,11 @@ func parseQuestion(text string) (audit.Question, error) {
 }
 
 func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
-	c := f.configure(cmd, args[:len(args)-2], args[len(args)-2:])
-	if err := cmp.Or(f.require.fill(&c), f.sheet.check(c)); err != nil {
+	c, p, err := f.configureOrLoad(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(f.fill(&c, p), f.sheet.check(c)); err != nil {
 		return err
 	}
 	if len(c.Plans) == 0 && f.rehearse == "" {

@@ -26,12 +26,12 @@ func newNextCommand() *cobra.Command {
 the least helpful answer. Given a gate's requirements, it serves the first that is open. With no
 judgments yet, give --queries and --grades, and leave QRELS out.
 
-` + qrelsHelp + `
+` + qrelsHelp + " " + projectHelp + `
 
 -o writes a judging sheet: CSV in random order, with no ranker names or ranks. Fill in its grade
 column and pass it back with --judgments.`,
 		Example: `  verify next new.run old.run --queries queries.tsv --grades 0,1,2,3 -n 50 -o sheet.csv`,
-		Args:    cobra.RangeArgs(2, 3),
+		Args:    projectOr(cobra.RangeArgs(2, 3)),
 		RunE:    f.run,
 	}
 	f.addComparison(cmd)
@@ -44,8 +44,11 @@ column and pass it back with --judgments.`,
 }
 
 func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
-	c := f.configure(cmd, args[:len(args)-2], args[len(args)-2:])
-	if len(c.Judgments) == 0 && c.Queries == "" {
+	c, _, err := f.configureOrLoad(cmd, args)
+	if err != nil {
+		return err
+	}
+	if len(c.Judgments)+len(c.Collections) == 0 && c.Queries == "" {
 		return errors.New("give judgments and two runs or, with no judgments yet, two runs with --queries and --grades")
 	}
 	// These queries keep a gate undecided, so their documents must come up for judging.

@@ -36,7 +36,7 @@ Exit status: 0 passed, 1 a check or gate failed, 2 bad usage or input, 3 more ju
 	})
 	addGroup(root, "Does it compute the formula?", newCheckCommand(), newCertifyCommand(), newContractsCommand())
 
-	addGroup(root, "Is it better than the baseline?", newEvalCommand(), newCompareCommand(), newAuditCommand(), newNextCommand(), newJudgeCommand(), newServeCommand())
+	addGroup(root, "Is it better than the baseline?", newInitCommand(), newGateCommand(), newEvalCommand(), newCompareCommand(), newAuditCommand(), newNextCommand(), newJudgeCommand(), newServeCommand())
 
 	addGroup(root, "Reference rankers:", newSearchCommand(), newFuseCommand(), newTuneCommand())
 

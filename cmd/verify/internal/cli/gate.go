@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rankspec/rankspec/cmd/verify/internal/project"
+	"github.com/rankspec/rankspec/impl/experiment"
+	"github.com/rankspec/rankspec/impl/report"
+)
+
+func newGateCommand() *cobra.Command {
+	var format report.Format
+	var detail bool
+	cmd := &cobra.Command{
+		Use:   "gate [FILE]",
+		Short: "Run all that rankspec.toml declares, and write every report",
+		Long: `Run all that rankspec.toml, or FILE, declares. The reports and the runs go to rankspec-report/ beside
+it, also when the input is bad. The exit status is the worst outcome: 2, then 1, then 3.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path := append(args, project.FileName)[0]
+			result, err := runGate(cmd, path, detail)
+			if err != nil {
+				return err
+			}
+			view := result.Report()
+			err = project.WriteReports(path, result, view)
+			if format == report.JSON {
+				err = errors.Join(err, report.WriteJSON(cmd.OutOrStdout(), result))
+			} else {
+				err = errors.Join(err, printReport(cmd, format, view, detail))
+			}
+			if err != nil {
+				return err
+			}
+			notef(cmd, "the reports are in %s", project.ReportDir(path))
+			return result.exit()
+		},
+	}
+	addFormatFlag(cmd, &format)
+	cmd.Flags().BoolVarP(&detail, "per-query", "q", false, "add every table and each query")
+	return cmd
+}
+
+// runGate runs every part of a project, whatever becomes of the others. It fails only if there is nowhere to report.
+func runGate(cmd *cobra.Command, path string, perQuery bool) (*gateResult, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, errors.New(path + " is a folder\nName the " + project.FileName + " in it")
+	}
+	if err := project.RemoveReports(path); err != nil {
+		return nil, err
+	}
+	result := &gateResult{}
+	p, err := project.Load(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	} else if err != nil {
+		result.addError("project", err)
+		return result, nil
+	}
+	if len(p.Require) > 0 {
+		if result.Comparison, err = compareProject(cmd, p, perQuery); err != nil {
+			result.addError("gate", err)
+		} else {
+			result.add("gate", result.Comparison.Gate.Outcome, result.Comparison.Report())
+		}
+	}
+	return result, nil
+}
+
+func compareProject(cmd *cobra.Command, p *project.Project, perQuery bool) (*experiment.Result, error) {
+	c, err := p.Experiment()
+	if err != nil {
+		return nil, err
+	}
+	c.PerQuery, c.Progress = perQuery, progressOf(cmd)
+	if err := p.Collect(cmd.Context(), &c, false, feedbackOf(cmd)); err != nil {
+		return nil, err
+	}
+	x, err := openExperiment(c)
+	if err != nil {
+		return nil, err
+	}
+	return x.Compare()
+}

@@ -1,0 +1,157 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/rankspec/rankspec/fixtures"
+	"github.com/rankspec/rankspec/impl/audit"
+	"github.com/rankspec/rankspec/impl/experiment"
+	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/labels"
+	"github.com/rankspec/rankspec/impl/measure"
+)
+
+// defaultDepth is the number of hits that "verify search" asks for.
+const defaultDepth = 100
+
+// Reading returns how to read the project's files.
+func (p *Project) Reading() (o format.Options, err error) {
+	o = format.Options{Columns: format.Columns{}, DropSelfHits: p.DropSelfHits, Order: p.Order}
+	for _, word := range slices.Sorted(maps.Keys(p.Column)) {
+		role, err := format.ParseRole(word)
+		if err != nil {
+			return o, fmt.Errorf("%s: column: %w", p.Path, err)
+		}
+		o.Columns[role] = p.Column[word]
+	}
+	if p.Collapse != "" {
+		if o.Collapse, err = regexp.Compile(p.Collapse); err != nil {
+			return o, fmt.Errorf("%s: collapse: %w", p.Path, err)
+		}
+	}
+	return o, nil
+}
+
+// Experiment returns the comparison that the file declares. A ranker's run is in the report folder,
+// where [Project.Collect] puts it.
+func (p *Project) Experiment() (c experiment.Config, err error) {
+	c = experiment.Config{
+		Judgments: p.Judgments, ModelLabels: p.ModelLabels, Grades: p.Grades, Level: p.Level, Corpus: p.Corpus,
+		Queries: p.Queries, Split: p.Split, ListedOnly: p.ListedOnly, JudgedOnly: p.JudgedOnly, MissingEmpty: p.Missing != "",
+		Require: p.Requirements(), Accept: p.Accept, Pool: p.Pool,
+		Commands: experiment.Commands{Next: p.command("next"), Audit: p.command("audit")},
+	}
+	if c.Input, err = p.Reading(); err != nil {
+		return c, err
+	}
+	for role, r := range p.Rankers() {
+		c.Runs = append(c.Runs, experiment.Run{Path: cmp.Or(r.Run, runFile(p.Path, role)), Name: cmp.Or(r.Name, r.Run, usualNames[role])})
+	}
+	// A plan is named before its audit starts.
+	c.Plans = slices.DeleteFunc(slices.Clone(p.Plans()), func(plan string) bool {
+		_, err := os.Stat(plan)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	if p.Fixture != "" {
+		fixture, err := fixtures.Load(p.Fixture, c.Input)
+		if err != nil {
+			return c, err
+		}
+		c.Collections = []labels.Collection{{Name: fixture.Name, Collection: fixture.Collection}}
+	}
+	return c, p.checkRisk(c.Plans)
+}
+
+// checkRisk refuses a plan that takes a greater risk than the file allows.
+func (p *Project) checkRisk(plans []string) error {
+	allowed := *cmp.Or(p.Audit.Risk, new(float64(audit.DefaultRisk)))
+	for _, path := range plans {
+		plan, err := experiment.ReadPlan(path)
+		if err != nil {
+			return err
+		}
+		if !(plan.Risk <= allowed) {
+			return fmt.Errorf("%s was started with a risk of %g, and %s allows %g\nSet risk in its [audit] table, or start another plan", path, plan.Risk, p.Path, allowed)
+		}
+	}
+	return nil
+}
+
+var usualNames = map[string]string{"candidate": "new", "baseline": "old"}
+
+// Plans returns the files of the audits' plans, which may not exist yet.
+func (p *Project) Plans() []string {
+	if len(p.Audit.Plan) > 0 {
+		return p.Audit.Plan
+	}
+	return []string{stem(p.Path) + "-audit.json"}
+}
+
+// command is the command line that writes a judging sheet for this project.
+func (p *Project) command(name string) string {
+	words := []string{"verify", name, "-n", "20", "-o", "sheet.csv"}
+	if p.Path != FileName {
+		words = slices.Insert(words, 2, p.Path)
+	}
+	return shellescape.QuoteCommand(words)
+}
+
+// Requirements returns one requirement for each measure of each table.
+func (p *Project) Requirements() (all []experiment.Requirement) {
+	for _, r := range p.Require {
+		one := experiment.Requirement{Goal: r.goal(), Margin: r.Margin, MinFlip: r.MinFlip, Query: r.Query, Doc: r.Doc, Top: r.Top}
+		one.Alpha, one.Floor = *cmp.Or(r.Alpha, new(float64)), *cmp.Or(r.AtLeast, new(float64))
+		if len(r.Measure) == 0 {
+			all = append(all, one)
+		}
+		for _, one.Measure = range r.Measure {
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
+// Depth returns the number of hits to ask a ranker for, which reaches every cutoff and pin.
+func (p *Project) Depth() (int, error) {
+	deepest := 0
+	for _, r := range p.Requirements() {
+		deepest = max(deepest, r.Top)
+		if r.Goal == experiment.Pinned {
+			continue
+		}
+		measures, err := measure.ParseAll(cmp.Or(r.Measure, measure.Default.String()), 1)
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", p.Path, err)
+		}
+		for _, m := range measures {
+			deepest = max(deepest, m.Cutoff)
+		}
+	}
+	if p.K != 0 && p.K < max(deepest, 1) {
+		return 0, fmt.Errorf("%s: k is %d, but the requirements look at the top %d", p.Path, p.K, max(deepest, 1))
+	}
+	return cmp.Or(p.K, max(defaultDepth, deepest)), nil
+}
+
+// Meanings returns what each grade means, as the file says.
+func (p *Project) Meanings() (map[float64]string, error) {
+	meanings := map[float64]string{}
+	for text, meaning := range p.Meaning {
+		grade, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%s: meaning: %q is not a grade", p.Path, text)
+		}
+		meanings[grade] = meaning
+	}
+	return meanings, nil
+}
