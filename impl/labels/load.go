@@ -70,7 +70,9 @@ func Load(from Sources, o format.Options) (*Set, error) {
 		}
 		l.list(l.Chosen)
 	}
-	l.options.Queries = l.Queries
+	if l.Queries != nil {
+		l.options.Queries = l.Queries
+	}
 	if err := l.addFiles(files); err != nil {
 		return nil, err
 	}

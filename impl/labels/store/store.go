@@ -20,19 +20,33 @@ func Read(path string) (contents *Contents, err error) {
 	if isHistory(path) {
 		return readHistory(path)
 	}
-	if err := checkVersion(path); err != nil {
-		return nil, err
-	}
-	db, err := connect(path, forReading)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	err = transact(db, func(tx *sql.Tx) (err error) {
+	err = view(path, func(tx *sql.Tx) (err error) {
 		contents, err = readContents(tx)
 		return err
 	})
 	return contents, err
+}
+
+// ReadHeader returns a store's header without reading its revisions.
+func ReadHeader(path string) (header Header, err error) {
+	defer nameFile(path, &err)
+	err = view(path, func(tx *sql.Tx) (err error) {
+		header, err = readHeader(tx)
+		return err
+	})
+	return header, err
+}
+
+func view(path string, read func(*sql.Tx) error) error {
+	if err := checkVersion(path); err != nil {
+		return err
+	}
+	db, err := connect(path, forReading)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return transact(db, read)
 }
 
 // Store is a store that is open for writing. It is for one goroutine at a time.

@@ -83,26 +83,29 @@ func insert[T any](tx *sql.Tx, statement string, values []T, columns func(T) []a
 }
 
 func readContents(tx *sql.Tx) (*Contents, error) {
-	var h Header
-	if err := tx.QueryRow("SELECT name, corpus FROM collection").Scan(&h.Collection, &h.Corpus); err != nil {
+	h, err := readHeader(tx)
+	if err != nil {
 		return nil, err
+	}
+	contents := newContents(h)
+	return contents, contents.catchUp(tx)
+}
+
+func readHeader(tx *sql.Tx) (h Header, err error) {
+	if err := tx.QueryRow("SELECT name, corpus FROM collection").Scan(&h.Collection, &h.Corpus); err != nil {
+		return h, err
 	}
 	var grade float64
 	if err := each(tx, "SELECT grade FROM grades ORDER BY grade", []any{&grade}, func() error {
 		h.Scale = append(h.Scale, grade)
 		return nil
 	}); err != nil {
-		return nil, err
+		return h, err
 	}
-	var err error
 	if h.Queries, err = readQueries(tx); err != nil {
-		return nil, err
+		return h, err
 	}
-	if err := h.validate(); err != nil {
-		return nil, err
-	}
-	contents := newContents(h)
-	return contents, contents.catchUp(tx)
+	return h, h.validate()
 }
 
 func readQueries(tx *sql.Tx) (queries []rank.Query, err error) {

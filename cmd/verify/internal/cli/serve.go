@@ -62,12 +62,12 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer listener.Close()
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()
-	guard, err := workbench.NewGuard(bound.Addr(), s.hosts, os.Getenv(tokenVariable))
+	config := s.locate(args)
+	guard, err := workbench.NewGuard(bound.Addr(), s.hosts, os.Getenv(tokenVariable), config.Store)
 	if err != nil {
 		return fmt.Errorf("$%s: %w", tokenVariable, err)
 	}
-	config, err := s.load(cmd, args)
-	if err != nil {
+	if err := s.load(cmd, &config, args); err != nil {
 		return err
 	}
 	bench, err := workbench.Open(config)

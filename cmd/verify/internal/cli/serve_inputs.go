@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,15 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rankspec/rankspec/cmd/verify/internal/ranker"
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
 	"github.com/rankspec/rankspec/fixtures"
-	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/evaluate"
+	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/labels"
 	"github.com/rankspec/rankspec/impl/labels/store"
-	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
-	"github.com/rankspec/rankspec/impl/report"
 )
 
 const (
@@ -30,71 +28,94 @@ const (
 
 // serveInputs are the flags that say what the workbench opens on.
 type serveInputs struct {
-	contestFlags
-	fixture, corpus, envelopeCase, store string
-	candidate, baseline                  rankerFlags
-}
-
-type rankerFlags struct {
-	name     string
-	settings []string
-}
-
-func (f *rankerFlags) add(cmd *cobra.Command, role, initial string) {
-	cmd.Flags().StringVar(&f.name, role, "", "`NAME` of the run or reference ranker to start with as the "+role+" (default: "+initial+")")
-	cmd.Flags().StringArrayVar(&f.settings, role+"-set", nil, "a setting of the "+role+", as `KEY=VALUE`; repeatable")
-}
-
-func (f *rankerFlags) ranker() workbench.Ranker {
-	return workbench.Ranker{Name: f.name, Settings: strings.Join(f.settings, " ")}
+	experimentFlags
+	startFlags
+	rubric                       rubricFlags
+	service                      ranker.Config
+	fixture, envelopeCase, store string
+	replaceImported              bool
 }
 
 func (f *serveInputs) add(cmd *cobra.Command) {
-	f.contestFlags.add(cmd)
+	f.addComparison(cmd)
+	f.startFlags.add(cmd)
+	f.rubric.add(cmd)
+	addServiceFlags(cmd, &f.service.Service)
 	addFixtureFlag(cmd, &f.fixture, "")
 	flags := cmd.Flags()
 	flags.Lookup("split").Usage = "start on the split `NAME`, such as test"
 	flags.Lookup("judgments").Usage = "judgments in `FILE` to import into the store; repeatable"
-	flags.StringVar(&f.corpus, "corpus", "", "`FILE` of documents")
+	flags.BoolVar(&f.replaceImported, "replace-imported", false, "withdraw the imported grades that the given judgments lack")
 	flags.StringVar(&f.envelopeCase, "case", "", "open the canonical envelope case `NAME`, such as one-unjudged")
 	flags.StringVar(&f.store, "store", "", "`FILE` that keeps the judgments (default: FIXTURE."+storeSuffix+", or "+storeSuffix+")")
-	f.candidate.add(cmd, "candidate", "the first run, or hybrid")
-	f.baseline.add(cmd, "baseline", "the second run, or bm25")
 	for _, other := range []string{"fixture", "corpus", "judgments", "queries", "grades", "listed-queries-only", "judged-queries-only"} {
 		cmd.MarkFlagsMutuallyExclusive("case", other)
 	}
 	cmd.MarkFlagsMutuallyExclusive("fixture", "corpus")
+	cmd.MarkFlagsMutuallyExclusive("listed-queries-only", "judged-queries-only")
 }
 
-func (f *serveInputs) load(cmd *cobra.Command, runs []string) (workbench.Config, error) {
-	c := workbench.Config{Version: version(), Progress: progressOf(cmd), Note: func(note string) { notef(cmd, "%s", note) }}
-	m, err := f.measure.one()
-	if err != nil {
-		return c, err
-	}
-	c.Start = workbench.Selection{A: f.candidate.ranker(), B: f.baseline.ranker(), Measure: m, Split: f.judgments.split, Pool: f.pool}
-	// The store holds every split and the rail chooses one, so the loader must not narrow the queries.
-	cmd.Flags().Lookup("split").Changed = false
-	if len(runs)+len(f.judgments.further) == 0 && f.fixture+f.corpus+f.envelopeCase+f.judgments.queries == "" {
+// locate names the collection and its store.
+func (f *serveInputs) locate(runs []string) workbench.Config {
+	if len(runs)+len(f.config.Judgments) == 0 && f.fixture+f.config.Corpus+f.envelopeCase+f.config.Queries == "" {
 		f.fixture = defaultServeFixture
 	}
-	c.Name = "your runs"
-	path := storeSuffix
+	name, path := "your runs", storeSuffix
 	if source := cmp.Or(f.fixture, f.envelopeCase); source != "" {
-		c.Name = filepath.Base(absolute(source))
-		path = c.Name + "." + storeSuffix
-	} else if f.corpus != "" {
-		c.Name = filepath.Base(f.corpus)
+		name = filepath.Base(absolute(source))
+		path = name + "." + storeSuffix
+	} else if f.config.Corpus != "" {
+		name = filepath.Base(f.config.Corpus)
 	}
-	c.Store = absolute(cmp.Or(f.store, path))
-	if f.envelopeCase != "" {
-		return c, f.loadCase(cmd, &c, runs)
-	}
-	return c, f.loadFiles(cmd, &c, runs)
+	return workbench.Config{Name: name, Store: absolute(cmp.Or(f.store, path))}
 }
 
-func (f *serveInputs) loadCase(cmd *cobra.Command, c *workbench.Config, runs []string) error {
-	if len(runs) > 0 {
+func (f *serveInputs) load(cmd *cobra.Command, c *workbench.Config, runs []string) error {
+	f.service.Feedback, f.service.K = feedbackOf(cmd), 1 // each measure sets its own K
+	c.Version, c.Progress, c.Note = version(), f.service.Progress, f.service.Note
+	c.Service, c.ReplaceImported = f.service, f.replaceImported
+	given := f.configure(cmd, nil, runs)
+	c.Input, c.InputFlags, c.SearchFlags = given.Input, f.inputFlags(), f.searchFlags()
+	given.Input.Note = func(note string) {
+		c.Note(note)
+		c.Warnings = append(c.Warnings, note)
+	}
+	if err := cmp.Or(f.service.Validate(), f.addCollection(c, &given)); err != nil {
+		return err
+	}
+	if err := cmp.Or(format.CheckStdinOnce(given.Paths()), checkOutput(c.Store, given.Paths())); err != nil {
+		return err
+	}
+	if err := cmp.Or(f.startFlags.fill(c, given), f.loadLabels(c, given)); err != nil {
+		return err
+	}
+	read, err := format.ReadRuns(runs, given.Input)
+	for i, run := range read {
+		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(runs[i])})
+	}
+	return err
+}
+
+// addCollection adds --fixture or --case to what is given.
+func (f *serveInputs) addCollection(c *workbench.Config, given *experiment.Config) error {
+	if f.envelopeCase != "" {
+		return f.addCase(c, given)
+	}
+	if f.fixture == "" {
+		return nil
+	}
+	if info, err := os.Stat(f.fixture); !fixtures.IsBuiltIn(f.fixture) && (err != nil || !info.IsDir()) {
+		return fmt.Errorf("--fixture %s: use %s", f.fixture, fixtureChoices())
+	}
+	fixture, err := fixtures.Load(f.fixture, given.Input)
+	if err == nil {
+		c.About, given.Collections = fixture.Description, []labels.Collection{{Name: f.fixture, Collection: fixture.Collection}}
+	}
+	return err
+}
+
+func (f *serveInputs) addCase(c *workbench.Config, given *experiment.Config) error {
+	if len(given.Runs) > 0 {
 		return errors.New("--case brings its own runs")
 	}
 	cases, err := fixtures.Cases()
@@ -106,146 +127,53 @@ func (f *serveInputs) loadCase(cmd *cobra.Command, c *workbench.Config, runs []s
 		if names = append(names, known.Name); known.Name != f.envelopeCase {
 			continue
 		}
-		c.About, c.Collection, c.Scale, c.QrelsSource = known.Description, known.Collection, known.Grades, known.Name
 		// A case's query is its description, which would tell the desk who can win.
-		c.Collection.Queries[0].Text = ""
-		c.Runs = []workbench.Run{{Run: known.A}, {Run: known.B}}
-		if !cmd.Flags().Changed("measure") {
-			c.Start.Measure = known.Measure
+		known.Queries[0].Text = ""
+		c.About, c.Runs = known.Description, []workbench.Run{{Run: known.A}, {Run: known.B}}
+		given.Collections = []labels.Collection{{Name: known.Name, Collection: known.Collection}}
+		if len(given.Measures) == 0 {
+			given.Measures = []string{known.Measure.String()}
 		}
 		return nil
 	}
 	return fmt.Errorf("--case %s: use one of %s", f.envelopeCase, strings.Join(names, ", "))
 }
 
-func (f *serveInputs) loadFiles(cmd *cobra.Command, c *workbench.Config, paths []string) error {
-	var sources []string
-	if f.fixture != "" {
-		if info, err := os.Stat(f.fixture); !fixtures.IsBuiltIn(f.fixture) && (err != nil || !info.IsDir()) {
-			return fmt.Errorf("--fixture %s: use %s", f.fixture, fixtureChoices())
+func (f *serveInputs) loadLabels(c *workbench.Config, given experiment.Config) error {
+	var stored store.Header
+	var err error
+	if store.Is(c.Store) {
+		if stored, err = store.ReadHeader(c.Store); err != nil {
+			return err
 		}
-		sources = []string{f.fixture}
 	}
-	inputs := slices.Concat(sources, f.judgments.further, paths, []string{f.corpus, f.judgments.queries})
-	if err := errors.Join(checkStdinOnce(inputs), checkOutput(c.Store, inputs)); err != nil {
+	// Judgments that name their queries by text may go by the store's list.
+	given.Input.Queries = stored.Queries
+	if given, err = withFixtures(given); err != nil {
 		return err
 	}
-	set, err := f.judgments.load(cmd, sources...)
+	set, err := labels.Load(given.Sources(), given.Input)
 	if err != nil {
 		return err
 	}
-	if err := f.settleTerms(set, c.Store); err != nil {
-		return err
+	// A store may have a longer scale than the collection that it was made from.
+	isLonger := !slices.ContainsFunc(set.Stated, func(grade float64) bool { return !slices.Contains(stored.Scale, grade) })
+	if given.Grades == nil && isLonger {
+		set.Stated = stored.Scale
 	}
-	if err := f.loadRuns(cmd, c, set, paths); err != nil {
-		return err
-	}
-	c.Scale, c.Collection.Queries = set.stated, set.queries
-	if given := slices.Concat(sources, f.judgments.further); len(given) > 0 {
-		counted := querySet(set.queries)
-		maps.DeleteFunc(set.qrels, func(query string, _ rank.Judgments) bool { return !counted[query] })
-		c.Collection.Qrels, c.QrelsSource = set.qrels, report.Names(given)
-	}
-	c.SearchFlags, c.RunFlags, c.DropSelfHits = f.searchFlags(), f.columnFlags(), f.judgments.dropSelfHits
-	return f.loadDocuments(cmd, c, set)
-}
-
-// settleTerms takes from an existing store the scale and the query set that nothing else states.
-func (f *serveInputs) settleTerms(set *judgmentSet, path string) error {
-	if f.judgedQueriesOnly {
-		set.queries = slices.DeleteFunc(set.queries, func(query rank.Query) bool { return !set.isJudged(query) })
-	}
-	if (set.stated == nil || !set.listed) && store.Is(path) {
-		book, err := store.Read(path)
-		if err != nil {
-			return err
-		}
-		if set.stated == nil {
-			set.stated = book.Scale
-		}
-		if judged := set.queries; !set.listed {
-			set.queries = book.Queries
-			set.list(judged)
-		}
-	}
-	if set.stated == nil {
+	if set.Stated == nil {
 		return errors.New("a new store needs its grade scale stated\nList every grade that a document can get, as in --grades 0,1,2,3")
 	}
-	return nil
-}
-
-func (f *serveInputs) loadRuns(cmd *cobra.Command, c *workbench.Config, set *judgmentSet, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	entered := &contest{set: set, options: envelope.Options{Measure: c.Start.Measure}, selfDropped: f.judgments.dropSelfHits}
-	if err := f.enter(cmd, entered, paths); err != nil {
-		return err
-	}
-	if set.count(entered.strays); len(entered.strays) > 0 && len(set.qrels) > 0 {
-		notef(cmd, "the store counts %s of the runs with no judgments yet: %s\n--judged-queries-only makes a new store without them.",
-			report.Quantity(len(entered.strays), "query"), report.Names(entered.strays))
-	}
-	for i, run := range entered.runs {
-		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(paths[i])})
-	}
-	scores, err := evaluate.Score(evaluate.Options{Measures: []measure.Measure{c.Start.Measure}}, entered.runs, set.qrels, set.queries)
-	if err == nil {
-		for i, run := range entered.runs {
-			scoring := evaluate.Scoring{Measures: []measure.Measure{c.Start.Measure}, Queries: set.queries, Qrels: set.qrels, SelfHitsDropped: entered.selfDropped}
-			noteAll(cmd, scoring.Warnings(evaluate.Scored{Run: run, Scores: scores[i]}))
+	if given.Corpus != "" {
+		if set.Documents, err = format.ReadCorpus(given.Corpus, given.Input); err != nil {
+			return err
 		}
+		format.NoteMissingDocuments(&rank.Collection{Documents: set.Documents, Qrels: set.People}, given.Input)
+	}
+	set.Rubric, err = f.rubric.over(set.Rubric, set.Stated)
+	c.Labels, c.QueryFile = *set, rereadable(given.Queries)
+	for _, path := range given.ModelLabels {
+		c.ModelFiles = append(c.ModelFiles, absolute(path))
 	}
 	return err
-}
-
-func (f *serveInputs) loadDocuments(cmd *cobra.Command, c *workbench.Config, set *judgmentSet) (err error) {
-	if f.corpus != "" {
-		if c.Collection.Documents, err = format.ReadCorpus(f.corpus, f.judgments.options(cmd)); err == nil {
-			format.NoteMissingDocuments(&c.Collection, f.judgments.options(cmd))
-		}
-	} else if f.fixture != "" {
-		c.Collection.Documents, c.About = set.fixture.Documents, set.fixture.Description
-	}
-	return err
-}
-
-// searchFlags returns the flags with which verify search reads the same collection, if there are any.
-func (f *serveInputs) searchFlags() []string {
-	var flags []string
-	switch queries := f.judgments.queries; {
-	case fixtures.IsBuiltIn(f.fixture) && queries == "":
-		return []string{"--fixture", f.fixture}
-	case f.fixture != "" && queries == "":
-		flags = []string{"--fixture", absolute(f.fixture)}
-	case rereadable(f.corpus) != "" && rereadable(queries) != "":
-		flags = []string{"--corpus", absolute(f.corpus), "--queries", absolute(queries)}
-	default:
-		return nil
-	}
-	return append(flags, f.columnFlags()...)
-}
-
-func (f *serveInputs) columnFlags() (flags []string) {
-	for _, role := range slices.Sorted(maps.Keys(f.judgments.columns)) {
-		for _, name := range f.judgments.columns[role] {
-			flags = append(flags, "--column", fmt.Sprintf("%s=%s", role, name))
-		}
-	}
-	return flags
-}
-
-// rereadable returns the absolute path of a file, or "" for a pipe or standard input.
-func rereadable(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == format.Stdin || strings.HasPrefix(path, "/dev/") {
-		return ""
-	}
-	return absolute(path)
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }

@@ -2,31 +2,31 @@ package workbench
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// catalog looks up a collection's documents and queries. It never changes.
+// catalog looks up a collection's documents and queries. It never changes once the workbench is open.
 type catalog struct {
+	// queries is the store's list.
 	queries      []rank.Query
-	splits       []string
 	hasFamilies  bool
 	corpusDigest string
 	documents    map[string]*rank.Document
 }
 
-func newCatalog(collection rank.Collection) *catalog {
-	c := &catalog{queries: collection.Queries, corpusDigest: corpusDigest(collection.Documents)}
-	c.documents = make(map[string]*rank.Document, len(collection.Documents))
-	for i := range collection.Documents {
-		doc := &collection.Documents[i]
+func newCatalog(docs []rank.Document) *catalog {
+	c := &catalog{corpusDigest: corpusDigest(docs)}
+	c.documents = make(map[string]*rank.Document, len(docs))
+	for i := range docs {
+		doc := &docs[i]
 		c.documents[doc.ID] = doc
 		c.hasFamilies = c.hasFamilies || doc.Family != ""
 	}
-	c.assembleParents(collection.Documents)
-	c.splits = slices.Sorted(slices.Values(rank.Splits(collection.Queries)))
+	c.assembleParents(docs)
 	return c
 }
 
@@ -59,15 +59,25 @@ func (c *catalog) caption(id string) string {
 	return excerpt(cmp.Or(c.document(id).Title, c.document(id).Text, id))
 }
 
-// split returns the queries of a split, or all of them for "".
-func (c *catalog) split(name string) []rank.Query {
-	return rank.InSplit(c.queries, name)
+// query returns a bare id for a query that is not listed.
+func (c *catalog) query(id string) rank.Query {
+	if at := placeOf(c.queries, id); at >= 0 {
+		return c.queries[at]
+	}
+	return rank.Query{ID: id}
 }
 
 func placeOf(queries []rank.Query, id string) int {
 	return slices.IndexFunc(queries, func(query rank.Query) bool { return query.ID == id })
 }
 
-func splitTitle(split string) string {
-	return cmp.Or(map[string]string{"dev": "Development", "test": "Held out", "train": "Training", "": "All queries"}[split], split)
+// namedText is a text with a label, such as a document's field.
+type namedText struct{ Name, Text string }
+
+// otherFields returns a document's fields beside its title and text.
+func otherFields(doc *rank.Document) (fields []namedText) {
+	for _, name := range slices.Sorted(maps.Keys(doc.Fields)) {
+		fields = append(fields, namedText{name, doc.Fields[name]})
+	}
+	return fields
 }

@@ -16,11 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
-	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/labels"
 	"github.com/rankspec/rankspec/impl/labels/store"
-	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -49,19 +47,15 @@ func run(name string, rankings map[string]string) workbench.Run {
 // swapped is the canonical case: A = [x, y] and B = [y, x] at k = 2, with binary grades and nothing judged.
 func swapped(t *testing.T) workbench.Config {
 	return workbench.Config{
-		Name: "test", Scale: rank.Scale{0, 1}, Store: filepath.Join(t.TempDir(), "test.db"), Note: func(string) {},
-		Collection: rank.Collection{Queries: []rank.Query{{ID: "q1"}}},
-		Runs:       []workbench.Run{run("first", map[string]string{"q1": "x y"}), run("second", map[string]string{"q1": "y x"})},
-		Start:      workbench.Selection{Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 2}, Pool: envelope.FixedPool},
+		Name: "test", Store: filepath.Join(t.TempDir(), "test.db"), Note: func(string) {},
+		Labels: labels.Set{Stated: rank.Scale{0, 1}, Queries: []rank.Query{{ID: "q1"}}},
+		Runs:   []workbench.Run{run("first", map[string]string{"q1": "x y"}), run("second", map[string]string{"q1": "y x"})},
+		Start:  workbench.Selection{Measure: "nDCG@2", Pool: envelope.FixedPool},
 	}
 }
 
-func campus(t *testing.T) workbench.Config {
-	fixture, err := fixtures.Load("campus", format.Options{})
-	must(t, err)
-	config := swapped(t)
-	config.Collection, config.Scale, config.Runs, config.Start.Measure = fixture.Collection, fixture.Grades, nil, measure.Default
-	return config
+func imported(qrels rank.Qrels) []labels.Source {
+	return []labels.Source{{Name: "qrels.txt", Qrels: qrels}}
 }
 
 // client is a browser without JavaScript.
@@ -179,16 +173,35 @@ func (r reply) first(pattern string) string {
 	return groups[0]
 }
 
+// link returns the first address that the pattern finds, from the server's root.
+func (r reply) link(pattern string) string {
+	r.t.Helper()
+	page, err := url.Parse(r.Address)
+	must(r.t, err)
+	target, err := page.Parse(r.first(pattern))
+	must(r.t, err)
+	return target.RequestURI()
+}
+
+func (r reply) follow(pattern string) reply { r.t.Helper(); return r.get(r.link(pattern)) }
+
+// deskOf opens the desk of a comparison by the link that assessors are given.
+func (c *client) deskOf(choice, assessor string) reply {
+	c.t.Helper()
+	return c.get(c.get("/judging?"+choice).link(`id="link"[^>]*>([^<]*)`) + "?assessor=" + assessor)
+}
+
+// figure reads one of the envelope view's min, provisional and max.
 func (r reply) figure(id string) float64 {
 	r.t.Helper()
-	value, err := strconv.ParseFloat(r.first(`id="`+id+`"[^>]*><data value="([^"]*)"`), 64)
+	value, err := strconv.ParseFloat(r.first(`data-`+id+`="([^"]*)"`), 64)
 	must(r.t, err)
 	return value
 }
 
 const questionAction = `class="card question" method="post" action="([^"]*)"`
 
-func (r reply) question() string { r.t.Helper(); return r.first(questionAction) }
+func (r reply) question() string { r.t.Helper(); return r.link(questionAction) }
 func (r reply) doc() string      { r.t.Helper(); return r.first(`id="doc">([^<]*)<`) }
 
 func (r reply) answer(answer string) reply {
@@ -198,7 +211,7 @@ func (r reply) answer(answer string) reply {
 
 func (r reply) undoAction() string {
 	r.t.Helper()
-	return r.first(`<form method="post" action="([^"]*)"`)
+	return r.link(`<form method="post" action="([^"]*)"`)
 }
 
 func (r reply) undo() reply {
@@ -208,7 +221,7 @@ func (r reply) undo() reply {
 
 func stored(t *testing.T, path string) *store.Contents {
 	t.Helper()
-	book, err := store.Read(path)
+	contents, err := store.Read(path)
 	must(t, err)
-	return book
+	return contents
 }

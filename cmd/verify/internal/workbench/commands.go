@@ -21,85 +21,70 @@ type script struct {
 	lines []string
 }
 
-// commands returns a script that works out the selection's figures from the inputs and the store.
-func (w *Workbench) commands(s Selection) (string, error) {
+// commands returns a script that works out the page's figures from the inputs and the store.
+func (w *Workbench) commands(r request) string {
 	sh := script{Workbench: w}
-	runs, err := sh.makeRuns(s)
-	if err != nil {
-		return "", err
+	inputs := []string{shellescape.Quote(w.config.Store), sh.makeRun(r, 0), sh.makeRun(r, 1)}
+	// Unless it is told otherwise, next counts the runs' unjudged queries, and compare does not.
+	var forCompare, forNext []string
+	if r.Queries == AllQueries {
+		forCompare = []string{"--all-queries"}
+	} else if r.Queries == DefaultQueries && len(w.catalog.queries) == 0 {
+		forNext = []string{"--judged-queries-only"}
 	}
-	sh.verify("eval", runs, s)
-	sh.verify("compare", runs, s, "-q")
-	sh.verify("next", runs, s)
-	// No command suppresses a run file's families, so only reference rankers have the map's columns here.
-	if columns := w.columns(s); len(columns) > 1 && !w.rankers.isFile(s.A.Name) && !w.rankers.isFile(s.B.Name) && w.config.SearchFlags != nil {
-		for _, column := range columns {
-			if runs, err = sh.makeRuns(column); err != nil {
-				return "", err
-			}
-			sh.verify("compare", runs, column)
-		}
-	}
+	sh.add("verify compare", inputs, slices.Concat(w.flags(r), forCompare, []string{"-q"}))
+	sh.add("verify next", inputs, slices.Concat(w.flags(r), forNext))
 	text := strings.Join(sh.lines, "\n")
 	if strings.Contains(text, `"$runs/`) {
 		text = "runs=$(mktemp -d)\n" + text
 	}
-	return text, nil
+	return text
 }
 
-func (sh *script) add(words ...string) { sh.lines = append(sh.lines, strings.Join(words, " ")) }
-
-func (sh *script) verify(command, runs string, s Selection, flags ...string) {
-	flags = slices.Concat([]string{"-m", s.Measure.String()}, flags, sh.config.RunFlags)
-	if sh.config.DropSelfHits {
-		flags = append(flags, "--drop-self-hits")
-	}
-	if s.Split != "" {
-		flags = append(flags, "--split", s.Split)
-	}
-	if s.Pool == envelope.OpenPool && command != "eval" {
-		flags = append(flags, "--pool", string(s.Pool))
-	}
-	sh.add("verify", command, shellescape.Quote(sh.config.Store), runs, shellescape.QuoteCommand(flags))
+// add takes words that are ready for the shell, and flags that are not.
+func (sh *script) add(command string, words, flags []string) {
+	sh.lines = append(sh.lines, strings.TrimSpace(strings.Join(slices.Concat([]string{command}, words, []string{shellescape.QuoteCommand(flags)}), " ")))
 }
 
-// makeRuns adds the lines that make the runs of A and B, and returns the shell words that name them.
-func (sh *script) makeRuns(s Selection) (string, error) {
-	var paths []string
-	for side, v := range s.variants() {
-		name := "ab"[side:side+1] + map[policy]string{raw: "-raw", suppressed: "-suppressed"}[v.families] + ".run"
-		path, err := sh.makeRun(v, name, s.depth())
-		if err != nil {
-			return "", err
-		}
-		paths = append(paths, path)
+// flags returns those that every command needs to see what the page does.
+func (w *Workbench) flags(r request) []string {
+	flags := slices.Concat([]string{"-m", r.paired.Options.Measure.String()}, w.config.InputFlags, map[QuerySet][]string{
+		JudgedQueries: {"--judged-queries-only"},
+		ListedQueries: {"--queries", w.config.QueryFile, "--listed-queries-only"},
+	}[r.Queries])
+	if r.Split != "" {
+		flags = append(flags, "--split", r.Split)
 	}
-	return strings.Join(paths, " "), nil
+	if r.Pool == envelope.OpenPool {
+		flags = append(flags, "--pool", string(r.Pool))
+	}
+	for _, path := range w.config.ModelFiles {
+		flags = append(flags, "--model-labels", path)
+	}
+	return flags
 }
 
-func (sh *script) makeRun(v variant, name string, depth int) (path string, err error) {
-	path = `"$runs/` + name + `"`
-	if file := sh.rankers.files[v.Name]; file.Path != "" {
-		return shellescape.Quote(file.Path), nil
+// makeRun adds any line that makes one side's run, and returns the shell word that names it.
+func (sh *script) makeRun(r request, side int) string {
+	ranker, name := r.rankers()[side], "ab"[side:side+1]+".run"
+	path := `"$runs/` + name + `"`
+	if file := sh.rankers.files[ranker.Name]; file != nil && file.path != "" && !ranker.suppresses() {
+		return shellescape.Quote(file.path)
 	}
-	if !sh.rankers.isFile(v.Name) && sh.config.SearchFlags != nil {
-		flags := slices.Concat(sh.config.SearchFlags, []string{"--ranker", v.Name, "-k", strconv.Itoa(sh.rankers.searchDepth(depth))})
-		for _, pair := range v.pairs() {
+	if sh.rankers.isReference(ranker.Name) && sh.config.SearchFlags != nil {
+		flags := slices.Concat(sh.config.SearchFlags, []string{"--ranker", ranker.Name, "-k", strconv.Itoa(sh.rankers.searchDepth(r.depth()))})
+		for pair := range strings.FieldsSeq(ranker.Settings) {
 			flags = append(flags, "--set", pair)
 		}
-		sh.add("verify search", shellescape.QuoteCommand(flags), "-o", path)
-		return path, nil
+		sh.add("verify search", []string{"-o", path}, flags)
+		return path
 	}
-	run, err := sh.rankers.run(v, depth)
-	if err != nil {
-		return "", err
+	if lines := inline(r.runs[side]); lines != nil {
+		sh.add(`printf '%s\n'`, []string{shellescape.QuoteCommand(lines), ">", path}, nil)
+		return path
 	}
-	if lines := inline(run.Run); lines != nil {
-		sh.add(`printf '%s\n'`, shellescape.QuoteCommand(lines), ">", path)
-		return path, nil
-	}
-	sh.add(": No command can make this run again, so first download", name, "from the exports into this folder.")
-	return name, nil
+	sh.add(": No command can make this run again, so first download "+name+" from the exports into this folder.", nil, nil)
+	return name
 }
 
 // inline returns the lines of a run that is small enough to stand in a command, and otherwise nil.

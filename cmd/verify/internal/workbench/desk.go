@@ -1,47 +1,46 @@
 package workbench
 
 import (
-	"maps"
+	"cmp"
+	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
-const (
-	deskView       = "desk"
-	assessorCookie = "rankspec-assessor"
-	recentAnswers  = 5
-)
+const recentAnswers = 5
 
 // deskPage is all that the desk's template can see, so blinding is a property of this type: nothing
-// in it depends on which ranker is which, on a rank or on a score. In particular it has the
-// envelope's width but neither end, and says that there is a verdict but not what it is.
+// in it depends on which ranker is which, on a rank or on a score. It says that there is a verdict,
+// but not what it is.
 type deskPage struct {
-	sitting
+	assessorSession
+	IsHistory bool
 	// Problem says what is wrong with the name that was given.
 	Problem string
 
-	Width     float64
-	Unjudged  int
-	IsSettled bool
-	IsExact   bool
+	Instructions string
+	Grades       []gradeButton
+	Progress     progress
+	// Question is nil when nothing is left for this assessor. IsWaiting says that others hold the rest.
+	Question  *question
+	IsWaiting bool
 
-	// Question is nil when nothing is left for this assessor.
-	Question *question
-	Grades   []gradeKey
-	// Last is the assessor's latest revision, and Recent their latest answers that stand.
-	Last     *pastAnswer
-	Recent   []pastAnswer
-	Answered int
+	// Last is the assessor's latest revision, and Recent their latest answers that stand, or a page of them.
+	Last, Undo *pastAnswer
+	Recent     []pastAnswer
+	Answered   int
+	Pager      pager
 }
 
-// sitting is who is at the desk, and what for.
-type sitting struct {
+// assessorSession is who is at the desk, and what for.
+type assessorSession struct {
 	Assessor string
 	// IsReview asks for second opinions in place of new judgments.
 	IsReview bool
@@ -53,131 +52,165 @@ type question struct {
 	Title, Text string
 	Fields      []namedText
 	Rationale   string
-	Action      string
+	// Action is where to send the answer, and Key names the question's draft in the browser.
+	Action, Key string
 }
 
-type namedText struct{ Name, Text string }
-
-type gradeKey struct{ Grade, Key, Hint string }
+type gradeButton struct{ Grade, Meaning string }
 
 type pastAnswer struct {
-	store.Revision
-	Title string
+	store.Entry
+	Title, QueryTitle string
 	// Action is where to send its withdrawal.
 	Action string
+	HasKey bool
 }
 
-func sittingOf(query url.Values) sitting {
-	return sitting{Assessor: strings.TrimSpace(query.Get("assessor")), IsReview: query.Has("review")}
+func sessionOf(r *http.Request) assessorSession {
+	query := r.URL.Query()
+	return assessorSession{Assessor: strings.TrimSpace(query.Get("assessor")), IsReview: query.Has("review")}
 }
 
-func (s sitting) values() url.Values {
+// Link returns the address of the same desk, with further names and values by turns.
+func (s assessorSession) Link(pairs ...string) string {
 	values := url.Values{"assessor": {s.Assessor}}
 	if s.IsReview {
 		values.Set("review", "1")
 	}
-	return values
-}
-
-func (w *Workbench) desk(r request) (p deskPage, err error) {
-	p.sitting = sittingOf(r.URL.Query())
-	if !r.URL.Query().Has("assessor") {
-		p.Assessor, _ = recall(r.Request, assessorCookie)
-	}
-	if err := store.CheckAssessor(p.Assessor); err != nil {
-		if p.Assessor != "" {
-			p.Assessor, p.Problem = "", err.Error()
-		}
-		return p, nil
-	}
-	remember(r.response, assessorCookie, p.Assessor)
-	r.frame.Kept, p.Grades = p.values(), gradeKeys(w.config.Scale)
-	agenda, err := w.agenda(r.Selection)
-	if err != nil {
-		return p, err
-	}
-	err = w.store.read(func(book *store.Contents) error {
-		if err := agenda.catchUp(book); err != nil {
-			return err
-		}
-		mean := agenda.comparison.Mean()
-		p.Width, p.Unjudged, p.IsExact, p.IsSettled = mean.Width(), mean.Unjudged, mean.Exact, mean.Verdict() != envelope.Unresolved
-		w.recount(&p, book)
-		w.ask(&p, book, agenda)
-		return nil
-	})
-	return p, err
-}
-
-func (w *Workbench) recount(p *deskPage, book *store.Contents) {
-	for _, r := range slices.Backward(book.History()) {
-		if r.Assessor != p.Assessor {
-			continue
-		}
-		if p.Last == nil {
-			p.Last = new(w.pastAnswer(p.sitting, r))
-		}
-		if !book.Stands(r) {
-			continue
-		}
-		if p.Answered++; p.Answered <= recentAnswers {
-			p.Recent = append(p.Recent, w.pastAnswer(p.sitting, r))
-		}
-	}
-}
-
-func (w *Workbench) pastAnswer(s sitting, r store.Revision) pastAnswer {
-	return pastAnswer{r, w.catalog.caption(r.Doc), w.action(s, r)}
-}
-
-func (w *Workbench) ask(p *deskPage, book *store.Contents, agenda *agenda) {
-	var item store.Item
-	var ok bool
-	switch {
-	case p.Last != nil && p.Last.Answer == store.Withdrawn: // an undo puts the same question again
-		item, ok = p.Last.Item, true
-	case p.IsReview:
-		item, ok = agenda.nextReview(book, p.Assessor)
-	default:
-		item, ok = agenda.next(book, p.Assessor)
-	}
-	if !ok {
-		return
-	}
-	query, latest := w.catalog.queries[placeOf(w.catalog.queries, item.Query)], book.Latest(item, p.Assessor)
-	doc := w.catalog.document(item.Doc)
-	p.Question = &question{
-		Query: rank.Query{ID: query.ID, Text: query.Text}, Doc: item.Doc, Title: doc.Title, Text: doc.Text,
-		Rationale: latest.Rationale, Action: w.action(p.sitting, latest),
-	}
-	for _, name := range slices.Sorted(maps.Keys(doc.Fields)) {
-		p.Question.Fields = append(p.Question.Fields, namedText{name, doc.Fields[name]})
-	}
+	return "?" + withPairs(values, pairs).Encode()
 }
 
 // action is the address that takes the revision after this one. Ids travel in it and not in form
 // fields, whose line ends a browser would change.
-func (w *Workbench) action(s sitting, latest store.Revision) string {
-	values := s.values()
-	values.Set("store", w.store.id)
-	values.Set("query", latest.Query)
-	values.Set("doc", latest.Doc)
-	values.Set("seen", strconv.Itoa(latest.ID))
-	return "/desk?" + values.Encode()
+func (s assessorSession) action(latest store.Revision) string {
+	return s.Link("query", latest.Query, "doc", latest.Doc, "seen", strconv.Itoa(latest.ID))
 }
 
-// gradeKeys gives a grade its own digit as a key. Other grades get none: a key that stood for
-// another number would invite mistakes.
-func gradeKeys(scale rank.Scale) []gradeKey {
-	keys := make([]gradeKey, len(scale))
-	for i, grade := range scale {
-		if keys[i].Grade = exact(grade); len(keys[i].Grade) == 1 {
-			keys[i].Key = keys[i].Grade
+// firstDesk leads to the desk of the comparison that the server started with.
+func (w *Workbench) firstDesk(response http.ResponseWriter, r *http.Request) {
+	id, err := w.deskID(w.assignment(w.config.Start))
+	if err != nil {
+		w.showDeskProblem(response, err)
+		return
+	}
+	redirect(response, (&url.URL{Path: "desk/" + id, RawQuery: r.URL.RawQuery}).String())
+}
+
+func (w *Workbench) desk(response http.ResponseWriter, r *http.Request) {
+	p := deskPage{assessorSession: sessionOf(r), IsHistory: r.FormValue("history") != "", Instructions: w.config.Labels.Rubric.Instructions, Grades: w.gradeButtons()}
+	if err := store.CheckAssessor(p.Assessor); err != nil && p.Assessor != "" {
+		p.Assessor, p.Problem = "", err.Error()
+	}
+	a, err := w.assignmentOf(r.PathValue("id"))
+	if err == nil && p.Assessor != "" {
+		err = w.withQueue(a, func(q *judgingQueue, stored *store.Store) error {
+			undone := w.recount(&p, stored.Contents, r.FormValue("page"))
+			if !p.IsHistory {
+				p.Progress = q.progress(stored.Contents)
+				w.ask(&p, stored.Contents, q, undone)
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		w.showDeskProblem(response, err)
+		return
+	}
+	render(response, http.StatusOK, "desk", p)
+}
+
+// showDeskProblem leaves the reason to the terminal, since it might name a ranker.
+func (w *Workbench) showDeskProblem(response http.ResponseWriter, err error) {
+	if errors.Is(err, store.ErrNoDesk) {
+		render(response, http.StatusNotFound, "deskProblem", "The desk cannot open: "+err.Error()+". Please ask whoever sent it for a new one.")
+		return
+	}
+	w.config.Note("a desk cannot open: " + err.Error())
+	render(response, statusOf(err), "deskProblem", "The desk cannot open. Please tell whoever sent you this link: their terminal shows why.")
+}
+
+// recount fills in the assessor's own answers, and returns those that they have undone, the latest first.
+func (w *Workbench) recount(p *deskPage, stored *store.Contents, page string) (undone []store.Item) {
+	var standing []store.Revision
+	for _, r := range slices.Backward(stored.History()) {
+		if !isPersons(r) || !store.SameAssessor(r.Assessor, p.Assessor) {
+			continue
+		}
+		if p.Last == nil {
+			p.Last = new(w.pastAnswer(p.assessorSession, r))
+		}
+		if stored.Stands(r) {
+			standing = append(standing, r)
+		} else if isUndone(stored, r) {
+			undone = append(undone, r.Item)
 		}
 	}
-	keys[0].Hint, keys[len(keys)-1].Hint = "not relevant", "most relevant"
-	if len(keys) == 2 {
-		keys[1].Hint = "relevant"
+	p.Answered = len(standing)
+	p.Pager = newPager(page, p.Answered, func(number string) string { return p.Link("history", "1", "page", number) })
+	shown := standing[:min(recentAnswers, len(standing))]
+	if p.IsHistory {
+		shown = onPage(p.Pager, standing)
 	}
-	return keys
+	for _, r := range shown {
+		p.Recent = append(p.Recent, w.pastAnswer(p.assessorSession, r))
+	}
+	if len(p.Recent) > 0 {
+		p.Undo = new(p.Recent[0])
+		p.Undo.HasKey = true
+	}
+	return undone
+}
+
+func (w *Workbench) pastAnswer(s assessorSession, r store.Revision) pastAnswer {
+	return pastAnswer{Entry: r.Entry, Title: w.catalog.caption(r.Doc), QueryTitle: excerpt(queryTitle(w.catalog.query(r.Query))), Action: s.action(r)}
+}
+
+func (w *Workbench) ask(p *deskPage, stored *store.Contents, q *judgingQueue, undone []store.Item) {
+	var item store.Item
+	var ok bool
+	switch {
+	case len(undone) > 0:
+		item, ok = undone[0], true
+	case p.IsReview:
+		item, ok = q.nextReview(stored, p.Assessor)
+	default:
+		item, ok, p.IsWaiting = w.pick(stored, q, p.Assessor)
+	}
+	if !ok {
+		return
+	}
+	w.claims.set(p.Assessor, item)
+	query, doc, latest := w.catalog.query(item.Query), w.catalog.document(item.Doc), stored.Latest(item, p.Assessor)
+	p.Question = &question{
+		Query: rank.Query{ID: query.ID, Text: query.Text}, Doc: item.Doc, Title: doc.Title, Text: doc.Text, Fields: otherFields(doc),
+		Rationale: latest.Rationale, Action: p.action(latest), Key: p.Link("query", item.Query, "doc", item.Doc),
+	}
+}
+
+// pick leaves to others what they have undone, and what they are reading unless there is nothing else.
+func (w *Workbench) pick(stored *store.Contents, q *judgingQueue, assessor string) (item store.Item, ok, isWaiting bool) {
+	undone, read := undoneByOthers(stored, assessor), w.claims.ofOthers(assessor)
+	for _, avoided := range []map[store.Item]bool{read, nil} {
+		item, ok = q.next(func(item store.Item) bool {
+			isWaiting = isWaiting || undone[item]
+			return undone[item] || avoided[item] || stored.Latest(item, assessor).Answer == store.CannotTell
+		}, len(undone)+len(avoided))
+		if ok {
+			break
+		}
+	}
+	return item, ok, isWaiting && !ok
+}
+
+func (w *Workbench) gradeButtons() []gradeButton {
+	scale := w.config.Labels.Stated
+	usual := map[int]string{0: "not relevant", len(scale) - 1: "most relevant"}
+	if len(scale) == 2 {
+		usual[1] = "relevant"
+	}
+	buttons := make([]gradeButton, len(scale))
+	for i, grade := range scale {
+		buttons[i] = gradeButton{report.Grade(grade), cmp.Or(w.config.Labels.Rubric.Meanings[grade], usual[i])}
+	}
+	return buttons
 }

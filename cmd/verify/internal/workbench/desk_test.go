@@ -1,11 +1,13 @@
 package workbench_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -14,34 +16,106 @@ func TestJudgingNarrowsTheEnvelopeUntilItIsSettled(t *testing.T) {
 	config := swapped(t)
 	c := open(t, config)
 	c.get("/desk").says("Who is judging?")
-	desk := c.get("/desk?assessor=one").says("Remaining width 0.7381", "Unjudged 2", "The verdict is open", "Document x", "no text for this document")
-	desk = desk.answer("1").says("Remaining width 0.3691", "The verdict is open", "Document y", "Saved: grade 1 for x")
-	desk.answer("0").says("Remaining width 0.0000", "Your answers 2", "The verdict is settled", "Every retrieved document")
+	desk := c.get("/desk?assessor=one").says("The verdict is open. About 2 more judgments", "Document x", "no text for this document")
+	desk = desk.answer("1").says("The verdict is open. About 1 more judgment", "Document y", "Saved: grade 1 for x")
+	equal(t, `value="1" max="2"`, desk.first(`<progress (value="\d+" max="\d+")`))
+	desk.answer("0").says("The verdict is settled", "Nothing is left", "Your 2 answers")
 	equal(t, rank.Qrels{"q1": {"x": 1, "y": 0}}, stored(t, config.Store).Qrels())
-	c.get("/envelope").says("A wins", "Lowest +0.3691", "Highest +0.3691")
-	c.get("/desk").says("Judging as one")
+	c.get("/envelope").says("A wins", "+0.3691")
+}
+
+func TestEachDeskJudgesTheComparisonThatItsLinkNames(t *testing.T) {
+	config := swapped(t)
+	config.Runs = append(config.Runs, run("third", map[string]string{"q1": "z x"}))
+	c := open(t, config)
+	other := c.deskOf("a=first&b=third", "two")
+	c.deskOf("", "one").answer("1").answer("0").says("The verdict is settled")
+	address := strings.TrimPrefix(other.Address, c.base)
+	c.get(address).says("The verdict is open", "Document z")
+
+	config.Start.A.Name = "second"
+	open(t, config).get(address).says("The verdict is open", "Document z").answer("0").says("The verdict is settled")
+	config.Runs = config.Runs[:2]
+	if text := open(t, config).try(address).is(http.StatusBadRequest).says("The desk cannot open").text(); strings.Contains(text, "third") {
+		t.Errorf("the desk names a ranker: %s", text)
+	}
 }
 
 func TestUndoGoesBackAnswerByAnswer(t *testing.T) {
 	config := swapped(t)
 	desk := open(t, config).get("/desk?assessor=one").answer("1").answer("0")
-	desk = desk.undo().says("Remaining width 0.3691", "Document y", "Undone")
-	desk = desk.undo().says("Remaining width 0.7381", "Your answers 0", "Document x")
+	desk = desk.undo().says("Document y", "Undone")
+	desk = desk.undo().says("Document x", "Your 0 answers")
 	desk.answer("0").says("Document y")
-	book := stored(t, config.Store)
-	equal(t, rank.Qrels{"q1": {"x": 0}}, book.Qrels())
-	equal(t, 5, len(book.History()))
+	contents := stored(t, config.Store)
+	equal(t, rank.Qrels{"q1": {"x": 0}}, contents.Qrels())
+	equal(t, 5, len(contents.History()))
+}
+
+func TestAnUndoneDocumentStaysWithItsAssessor(t *testing.T) {
+	config := swapped(t)
+	desk := open(t, config).get("/desk?assessor=one").answer("1").undo().says("Document x")
+	other := open(t, config).get("/desk?assessor=two").says("Document y").answer("0").says("Others are answering")
+	desk.answer("1")
+	other.get("/desk?assessor=two").says("The verdict is settled")
+}
+
+func TestANameInAnotherCaseIsTheSameAssessor(t *testing.T) {
+	config := swapped(t)
+	c := open(t, config)
+	c.get("/desk?assessor=One").answer("1")
+	c.get("/desk?assessor=ONE&review=1").says("Nothing is left", "Your 1 answer")
 }
 
 func TestCannotTellIsNoGradeAndGoesToSomeoneElse(t *testing.T) {
 	config := swapped(t)
-	desk := open(t, config).get("/desk?assessor=one").answer("cannot-tell").says("Remaining width 0.7381", "Unjudged 2", "Document y")
-	desk.answer("cannot-tell").says("The verdict is open", "You could not tell")
+	desk := open(t, config).get("/desk?assessor=one").answer("cannot-tell").says("Document y")
+	const why = "It rests on 2 documents for which the answer was “cannot tell”. Another assessor can settle them."
+	desk.answer("cannot-tell").says("The verdict is open", why)
 	equal(t, rank.Qrels{}, stored(t, config.Store).Qrels())
 
 	restarted := open(t, config)
-	restarted.get("/desk?assessor=one").says("You could not tell")
+	restarted.get("/judging").says(why, "Send the link below to someone else")
+	restarted.get("/desk?assessor=one").says(why)
 	restarted.get("/desk?assessor=two").says("Document x")
+}
+
+func TestAnOpenPoolThatNoAnswerCanSettleSaysSo(t *testing.T) {
+	config := swapped(t)
+	config.Labels.Sources = imported(rank.Qrels{"q1": {"x": 1, "z": 0}})
+	config.Runs[1] = run("second", map[string]string{"q1": "z"})
+	config.Runs[0] = run("first", map[string]string{"q1": "x"})
+	// Ever more relevant documents outside both lists take A's recall down towards B's 0.
+	c := open(t, config)
+	c.get("/judging?measure=R@2&pool=open").says("It rests on documents that were not retrieved", "Choose the fixed pool")
+	c.deskOf("measure=R@2&pool=open", "one").says("Nothing is left", "It rests on documents that were not retrieved")
+}
+
+func TestNoQuestionIsAskedThatCouldChangeNeitherScore(t *testing.T) {
+	config := swapped(t)
+	config.Labels.Queries = []rank.Query{{ID: "q1"}, {ID: "q2"}}
+	config.Labels.Sources = imported(rank.Qrels{"q1": {"x": 1}})
+	config.Runs = []workbench.Run{run("first", map[string]string{"q1": "x u", "q2": "w"}), run("second", map[string]string{"q1": "v x"})}
+	open(t, config).deskOf("measure=Success@5", "one").says("Document w").answer("0").says("settled", "Nothing is left")
+}
+
+func TestTheDeskHasTheRubricAndAnAssessorsOwnHistory(t *testing.T) {
+	config := swapped(t)
+	config.Labels.Rubric = rank.Rubric{Instructions: "Read it whole.", Meanings: map[float64]string{1: "answers it"}}
+	var docs []string
+	for i := range 53 {
+		docs = append(docs, fmt.Sprintf("d%02d", i))
+	}
+	config.Runs[0], config.Start.Measure = run("first", map[string]string{"q1": strings.Join(docs, " ")}), "P@60"
+	c := open(t, config)
+	c.get("/desk?assessor=two").answer("0")
+	desk := c.get("/desk?assessor=one").says("0 not relevant 1 answers it C cannot tell", "How to grade Read it whole.")
+	for range 51 {
+		desk = desk.answer("1")
+	}
+	history := desk.follow(`href="([^"]*history=1)"`).says("Your 51 answers")
+	equal(t, 50, len(history.all(`(value="withdrawn")`)))
+	equal(t, []string{"grade 1"}, history.follow(`rel="next" href="([^"]*)"`).all(`>(grade \d)<`))
 }
 
 func TestARepeatedAnswerIsStoredOnceAndALateOneNotAtAll(t *testing.T) {
@@ -49,7 +123,7 @@ func TestARepeatedAnswerIsStoredOnceAndALateOneNotAtAll(t *testing.T) {
 	c := open(t, config)
 	question := c.get("/desk?assessor=one").question()
 	c.post(question, "1", "two\r\nlines").is(http.StatusOK)
-	desk := c.post(question, "1", "two\r\nlines").is(http.StatusOK).says("Your answers 1", "Document y")
+	desk := c.post(question, "1", "two\r\nlines").is(http.StatusOK).says("Document y", "Your 1 answer")
 	c.post(question, "0", "").is(http.StatusConflict).says("Not saved")
 	equal(t, 1, len(stored(t, config.Store).History()))
 	equal(t, "two\nlines", stored(t, config.Store).History()[0].Rationale)
@@ -79,25 +153,19 @@ func TestAssessorsShareTheWorkAndTheirDisagreementsShow(t *testing.T) {
 }
 
 func TestPeopleJudgeAndLookAtOnce(t *testing.T) {
-	config := campus(t)
+	config := randomDuel(t, 1, [2]string{"new", "old"}, 1)
+	config.Start.Measure, config.Labels.Sources = "nDCG@4", nil
 	shared := open(t, config)
-	t.Cleanup(func() { equal(t, 4*3, len(stored(t, config.Store).History())-countGrades(config.Collection.Qrels)) })
+	t.Cleanup(func() { equal(t, 4*2, len(stored(t, config.Store).History())) })
 	for _, view := range []string{"duel", "envelope", "regressions", "notebook"} {
 		t.Run(view, func(t *testing.T) {
 			t.Parallel()
 			c := newClient(t, shared.base, shared.http.Transport)
-			for range 3 {
+			for range 2 {
 				c.get("/desk?assessor=" + view).answer("1").get("/" + view)
 			}
 		})
 	}
-}
-
-func countGrades(qrels rank.Qrels) (n int) {
-	for _, judgments := range qrels {
-		n += len(judgments)
-	}
-	return n
 }
 
 func TestTwoServersShareAStore(t *testing.T) {
@@ -105,7 +173,7 @@ func TestTwoServersShareAStore(t *testing.T) {
 	first, second := open(t, config), open(t, config)
 	second.get("/desk?assessor=two")
 	first.get("/desk?assessor=one").answer("1")
-	second.get("/desk").says("Remaining width 0.3691", "Document y")
+	second.get("/desk?assessor=two").says("About 1 more", "Document y")
 }
 
 func TestBadAnswersAreRefused(t *testing.T) {
@@ -126,8 +194,8 @@ func TestBadAnswersAreRefused(t *testing.T) {
 func TestAPageLeftOpenCannotAnswerForAnotherCollection(t *testing.T) {
 	question := open(t, swapped(t)).get("/desk?assessor=one").question()
 	other := swapped(t)
-	other.Collection.Queries[0].Text = "the same id, but another need"
-	open(t, other).post(question, "1", "").is(http.StatusConflict).says("Not saved", "another collection")
+	other.Labels.Queries[0].Text = "the same id, but another need"
+	open(t, other).post(question, "1", "").is(http.StatusConflict).says("Not saved", "another store")
 }
 
 func TestAFailedSaveIsShownAsFailed(t *testing.T) {
@@ -139,13 +207,13 @@ func TestAFailedSaveIsShownAsFailed(t *testing.T) {
 	}
 	c.post(question, "1", "").is(http.StatusInternalServerError).says("Not saved", "Give the answer again")
 	must(t, os.Rename(config.Store+".moved", config.Store))
-	c.get("/desk").says("Remaining width 0.7381", "Your answers 0")
+	c.get("/desk?assessor=one").says("Your 0 answers")
 	c.post(question, "1", "").says("Saved: grade 1")
 }
 
 func TestAParentIsShownAsItsChunks(t *testing.T) {
 	config := swapped(t)
-	config.Collection.Documents = []rank.Document{
+	config.Labels.Documents = []rank.Document{
 		{ID: "x#1", Parent: "x", Title: "Whole", Text: "first half"}, {ID: "x#2", Parent: "x", Text: "second half"},
 		{ID: "y#1", Parent: "y", Text: "a chunk"}, {ID: "y", Text: "its own text", Fields: map[string]string{"summary": "in short"}},
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,9 +23,6 @@ func digest[T any](value T) string {
 	_ = json.MarshalWrite(hash, value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return digestPrefix + hex.EncodeToString(hash.Sum(nil))
 }
-
-// fingerprint is a short digest, for names.
-func fingerprint[T any](value T) string { return strings.TrimPrefix(digest(value), digestPrefix)[:16] }
 
 // digestAll hashes n parts on all cores. Their order plays no part.
 func digestAll[T any](n int, part func(i int) T) string {

@@ -1,11 +1,12 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
@@ -23,53 +24,57 @@ type duelPage struct {
 	Menu           []rank.Query
 	Previous, Next string
 	Lists          [2]list
-	// Line is nil for a typed query.
-	Line *numberLine
+	// Line is nil for a query that does not count.
+	Line *report.NumberLine
 }
 
 func (w *Workbench) duel(r request) (p duelPage, err error) {
-	queries := w.catalog.split(r.Split)
-	if p.Query, err = w.askedQuery(r, queries[0]); err != nil {
+	if p.Query, err = w.askedQuery(r); err != nil {
 		return p, err
 	}
-	p.browse(queries)
-	shown := min(max(r.Measure.Cutoff, fewestDuelRows), mostDuelRows)
+	p.browse(r.paired.Queries)
 	var hits [2][]retrieve.Hit
 	var missing [2][]string
-	for side, ranker := range []Ranker{r.A, r.B} {
-		explanation, err := w.rankers.explain(ranker, p.Query, mostDuelRows)
+	for side, ranker := range r.rankers() {
+		explanation, err := w.rankers.explain(r.Context(), ranker, r.runs[side], p.Query)
 		if err != nil {
 			return p, err
 		}
 		hits[side], missing[side] = explanation.Hits, missingTerms(explanation)
 	}
-	p.Lists = w.sideBySide(r, hits, shown)
+	p.Lists = w.sideBySide(r, p.Query, hits, min(max(r.paired.Options.Measure.Cutoff, fewestDuelRows), mostDuelRows))
 	p.Lists[0].Missing, p.Lists[1].Missing = missing[0], missing[1]
 	if p.Query.ID == "" {
-		r.frame.Kept.Set("text", p.Query.Text)
 		return p, nil
 	}
-	r.frame.Kept.Set("query", p.Query.ID)
-	return p, w.scoreDuel(r, &p)
+	if i := placeOf(r.paired.Queries, p.Query.ID); i >= 0 {
+		p.Line = &report.NumberLine{Envelope: r.paired.Envelope.Queries()[i], Compact: true}
+		r.score(&p.Lists, i, r.paired.Pairs[i].Judgments)
+	}
+	return p, w.markJudgments(&p.Lists, p.Query.ID, r.qrels[p.Query.ID], nil)
 }
 
-// askedQuery finds the query that was chosen or typed. Typing a query's id or text chooses that query.
-func (w *Workbench) askedQuery(r request, first rank.Query) (rank.Query, error) {
+// askedQuery finds the query that was linked to, typed or chosen. Typing a query's id or text
+// chooses that query. The menu's choice lapses when the rail leaves it out.
+func (w *Workbench) askedQuery(r request) (rank.Query, error) {
 	id, text := r.FormValue("query"), strings.TrimSpace(r.FormValue("text"))
-	at := slices.IndexFunc(w.catalog.queries, func(q rank.Query) bool {
-		return q.ID == id || text != "" && (q.ID == text || q.Text == text)
-	})
-	switch {
-	case at >= 0:
-		return w.catalog.queries[at], nil
-	case id != "":
-		return first, badRequestf("there is no query %q", id)
-	case len(text) > maxTypedQuery:
-		return first, badRequestf("a typed query can take up to %d bytes", maxTypedQuery)
-	case text != "":
-		return rank.Query{Text: text}, nil
+	if r.Form.Has("show") || id+text == "" {
+		return r.paired.Queries[max(0, placeOf(r.paired.Queries, r.FormValue("menu")))], nil
 	}
-	return first, nil
+	for _, known := range [][]rank.Query{r.paired.Queries, w.catalog.queries} {
+		if at := slices.IndexFunc(known, func(q rank.Query) bool { return q.ID == cmp.Or(id, text) || id == "" && q.Text == text }); at >= 0 {
+			return known[at], nil
+		}
+	}
+	switch asked := cmp.Or(id, text); {
+	case r.runs[0].Len(asked)+r.runs[1].Len(asked)+len(r.qrels[asked]) > 0:
+		return rank.Query{ID: asked}, nil
+	case id != "":
+		return rank.Query{}, badRequestf("there is no query %q", id)
+	case len(text) > maxTypedQuery:
+		return rank.Query{}, badRequestf("a typed query can take up to %d bytes", maxTypedQuery)
+	}
+	return rank.Query{Text: text}, nil
 }
 
 func (p *duelPage) browse(queries []rank.Query) {
@@ -84,34 +89,4 @@ func (p *duelPage) browse(queries []rank.Query) {
 	if at+1 < len(queries) {
 		p.Next = queries[at+1].ID
 	}
-}
-
-func missingTerms(e *retrieve.Explanation) []string {
-	var terms []string
-	for _, list := range e.Lists {
-		terms = append(terms, list.Missing...)
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-// scoreDuel works out this query alone, so that a changed setting shows without running all the others.
-func (w *Workbench) scoreDuel(r request, p *duelPage) error {
-	now, err := w.store.evidence()
-	if err != nil {
-		return err
-	}
-	var runs [2]*rank.Run
-	for side, v := range r.variants() {
-		if runs[side], err = w.rankers.answer(v, []rank.Query{p.Query}, r.depth()); err != nil {
-			return err
-		}
-	}
-	paired, err := evaluate.Compare(w.options(r.Selection), runs[0], runs[1], now.qrels, []rank.Query{p.Query})
-	if err != nil {
-		return badRequest{err}
-	}
-	mean := paired.Envelope.Mean()
-	p.Line, p.Lists[0].Score, p.Lists[1].Score = &numberLine{mean, reachOf(mean)}, &paired.A.Mean, &paired.B.Mean
-	return w.markJudgments(&p.Lists, p.Query.ID, now.qrels[p.Query.ID], nil)
 }

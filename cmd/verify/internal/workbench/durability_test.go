@@ -44,7 +44,7 @@ func (j *judge) work(t *testing.T, base string, confirmations chan<- struct{}) {
 }
 
 func (j *judge) readDesk(browser *http.Client, base string) bool {
-	response, err := browser.Get(base + "/desk?assessor=" + j.name)
+	response, err := (&http.Client{Transport: browser.Transport}).Get(base + "/desk?assessor=" + j.name)
 	if err != nil {
 		return false
 	}
@@ -55,7 +55,7 @@ func (j *judge) readDesk(browser *http.Client, base string) bool {
 		return false
 	}
 	n := len(j.confirmed)
-	j.action, j.answer = actions[0], url.Values{"answer": {fmt.Sprint(n % 2)}, "rationale": {fmt.Sprint(j.name, "/", n)}}
+	j.action, j.answer = response.Request.URL.Path+actions[0], url.Values{"answer": {fmt.Sprint(n % 2)}, "rationale": {fmt.Sprint(j.name, "/", n)}}
 	return true
 }
 

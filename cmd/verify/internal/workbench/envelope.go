@@ -8,6 +8,7 @@ import (
 
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
 
@@ -26,14 +27,14 @@ const (
 )
 
 type envelopePage struct {
-	Mean           numberLine
+	Mean           report.NumberLine
 	Queries        int
 	ScoreA, ScoreB float64
 	// Open is the mean's envelope on the open pool, if the selection's pool is the fixed one.
 	Open *envelope.Envelope
-	Flip flipCard
-	// Focus is the query whose witness the mean's ends lead to.
-	Focus   string
+	// Model is the mean's envelope if the model's labels are right, if there are any.
+	Model   *envelope.Envelope
+	Flip    flipCard
 	Witness *witness
 	Rows    []queryLine
 	Pager   pager
@@ -41,7 +42,7 @@ type envelopePage struct {
 
 type queryLine struct {
 	Query rank.Query
-	Line  numberLine
+	Line  report.NumberLine
 }
 
 type flipCard struct {
@@ -70,35 +71,36 @@ type witness struct {
 }
 
 func (w *Workbench) envelope(r request) (p envelopePage, err error) {
-	s, err := w.study(r.Selection)
-	if err != nil {
-		return p, err
-	}
-	mean, envelopes := s.Envelope.Mean(), s.Envelope.Queries()
-	p = envelopePage{Mean: numberLine{mean, reachOf(mean)}, Queries: len(envelopes), ScoreA: s.A.Mean, ScoreB: s.B.Mean, Flip: w.flipCard(s)}
+	envelopes := r.paired.Envelope.Queries()
+	p = envelopePage{Queries: len(envelopes), ScoreA: r.paired.A.Mean, ScoreB: r.paired.B.Mean, Model: r.model, Flip: w.flipCard(r.comparison)}
 	if r.Pool != envelope.OpenPool {
-		open, err := s.openPool()
+		open, err := r.openPool()
 		if err != nil {
 			return p, err
 		}
 		p.Open = &open
 	}
 	order := widestFirst(envelopes)
-	focus := slices.IndexFunc(order, func(i int) bool { return s.Queries[i].ID == r.FormValue("query") })
-	p.Focus = s.Queries[order[max(focus, 0)]].ID
+	focus := slices.IndexFunc(order, func(i int) bool { return r.paired.Queries[i].ID == r.FormValue("query") })
+	witnessLink := func(end scenario) string {
+		return r.Link("envelope", "query", r.paired.Queries[order[max(focus, 0)]].ID, "end", string(end)) + "#witness"
+	}
+	p.Mean = report.NumberLine{Envelope: r.paired.Envelope.Mean(), MinLink: witnessLink(lowEnd), MaxLink: witnessLink(highEnd)}
 	if end := scenario(r.FormValue("end")); end != "" {
 		if r.FormValue("query") != "" && focus < 0 {
-			return p, badRequestf("there is no query %q in this split", r.FormValue("query"))
+			return p, badRequestf("there is no query %q among those that count", r.FormValue("query"))
 		}
-		if p.Witness, err = w.witness(r, s, order, max(focus, 0), end); err != nil {
+		if p.Witness, err = w.witness(r, order, max(focus, 0), end); err != nil {
 			return p, err
 		}
 	}
-	p.Pager = newPager(r, len(order))
-	from, to := p.Pager.bounds(len(order))
-	reach := reachOf(envelopes...)
-	for _, i := range order[from:to] {
-		p.Rows = append(p.Rows, queryLine{s.Queries[i], numberLine{envelopes[i], reach}})
+	reach := 0.0
+	for _, e := range envelopes {
+		reach = max(reach, e.Max, -e.Min)
+	}
+	p.Pager = r.pager("page", "list", len(order))
+	for _, i := range onPage(p.Pager, order) {
+		p.Rows = append(p.Rows, queryLine{r.paired.Queries[i], report.NumberLine{Envelope: envelopes[i], Reach: reach, Compact: true}})
 	}
 	return p, nil
 }
@@ -112,56 +114,54 @@ func widestFirst(envelopes []envelope.Envelope) []int {
 	return order
 }
 
-func (w *Workbench) flipCard(s *study) flipCard {
-	card := flipCard{Flip: s.flip()}
-	if lead := s.Envelope.Mean().Provisional; envelope.Exceeds(lead, 0) {
+func (w *Workbench) flipCard(c *comparison) flipCard {
+	card := flipCard{Flip: c.flip()}
+	if lead := c.paired.Envelope.Mean().Provisional; envelope.Exceeds(lead, 0) {
 		card.Leader = "A"
 	} else if envelope.Exceeds(0, lead) {
 		card.Leader = "B"
 	}
 	for _, label := range card.Docs[:min(mostFlipRows, len(card.Docs))] {
-		query := s.Queries[placeOf(s.Queries, label.Query)]
+		query := c.paired.Queries[placeOf(c.paired.Queries, label.Query)]
 		card.Rows = append(card.Rows, flipRow{label, queryTitle(query), w.catalog.caption(label.Doc)})
 	}
 	card.Hidden = len(card.Docs) - len(card.Rows)
 	return card
 }
 
-func (w *Workbench) witness(r request, s *study, order []int, at int, end scenario) (*witness, error) {
+func (w *Workbench) witness(r request, order []int, at int, end scenario) (*witness, error) {
 	i := order[at]
-	supposed, err := s.completion(i, end)
+	supposed, err := r.completion(i, end)
 	if err != nil {
 		return nil, err
 	}
-	pair, e := s.Pairs[i], s.Envelope.Queries()[i]
-	view := &witness{queryLine: queryLine{s.Queries[i], numberLine{e, reachOf(e)}}, Scenario: end}
-	view.Lists = w.sideBySide(r, [2][]retrieve.Hit{unexplained(pair.A), unexplained(pair.B)}, mostWitnessRows)
+	pair, e := r.paired.Pairs[i], r.paired.Envelope.Queries()[i]
+	view := &witness{queryLine: queryLine{r.paired.Queries[i], report.NumberLine{Envelope: e}}, Scenario: end}
+	view.Lists = w.sideBySide(r, view.Query, [2][]retrieve.Hit{unexplained(pair.A), unexplained(pair.B)}, mostWitnessRows)
 	completed := maps.Clone(supposed)
 	maps.Copy(completed, pair.Judgments)
-	for side, hits := range [2][]rank.Hit{pair.A, pair.B} {
-		view.Lists[side].Score, view.Lists[side].Cut = new(r.Measure.Score(hits, completed)), len(hits)-len(view.Lists[side].Rows)
-	}
+	r.score(&view.Lists, i, completed)
 	if target, isEnd := map[scenario]float64{lowEnd: e.Min, highEnd: e.Max}[end]; isEnd {
 		view.FallsShort = envelope.Exceeds(math.Abs(*view.Lists[0].Score-*view.Lists[1].Score-target), 0)
 	}
-	retrieved := s.Envelope.Unjudged(i)
+	retrieved := r.paired.Envelope.Unjudged(i)
 	for doc, grade := range supposed {
 		if _, ok := slices.BinarySearch(retrieved, doc); !ok && grade > 0 {
 			view.Unretrieved++
 		}
 	}
 	if at > 0 {
-		view.Previous = s.Queries[order[at-1]].ID
+		view.Previous = r.paired.Queries[order[at-1]].ID
 	}
 	if at+1 < len(order) {
-		view.Next = s.Queries[order[at+1]].ID
+		view.Next = r.paired.Queries[order[at+1]].ID
 	}
 	return view, w.markJudgments(&view.Lists, pair.Query, pair.Judgments, supposed)
 }
 
 // completion returns a scenario's grades for the unjudged documents of query i.
-func (s *study) completion(i int, end scenario) (rank.Judgments, error) {
-	lowest, highest := s.Envelope.Witnesses(i)
+func (c *comparison) completion(i int, end scenario) (rank.Judgments, error) {
+	lowest, highest := c.paired.Envelope.Witnesses(i)
 	switch end {
 	case lowEnd:
 		return lowest, nil
@@ -169,11 +169,11 @@ func (s *study) completion(i int, end scenario) (rank.Judgments, error) {
 		return highest, nil
 	case flipping:
 		grades := rank.Judgments{}
-		for _, doc := range s.Envelope.Unjudged(i) {
+		for _, doc := range c.paired.Envelope.Unjudged(i) {
 			grades[doc] = 0
 		}
-		for _, label := range s.flip().Docs {
-			if label.Query == s.Queries[i].ID {
+		for _, label := range c.flip().Docs {
+			if label.Query == c.paired.Queries[i].ID {
 				grades[label.Doc] = label.Grade
 			}
 		}

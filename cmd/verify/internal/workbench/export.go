@@ -5,7 +5,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
 	"strconv"
 
 	"github.com/rankspec/rankspec/impl/format"
@@ -15,21 +14,26 @@ import (
 // export sends a file. It is written in full first, so that an error never looks like a short file.
 func (w *Workbench) export(response http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("file")
-	fields := w.fields(r, chosenFields(r, "export"))
+	selection, err := w.config.Start.with(r.URL.Query())
 	write := map[string]func(io.Writer) error{
 		"qrels.txt":     func(out io.Writer) error { return w.writeJudgments(out, format.TREC) },
 		"quepid.csv":    func(out io.Writer) error { return w.writeJudgments(out, format.Quepid) },
 		"history.jsonl": w.writeHistory,
-		"a.run":         func(out io.Writer) error { return w.writeRun(out, fields, 0) },
-		"b.run":         func(out io.Writer) error { return w.writeRun(out, fields, 1) },
+		"a.run":         func(out io.Writer) error { return w.writeRun(out, selection, 0) },
+		"b.run":         func(out io.Writer) error { return w.writeRun(out, selection, 1) },
 	}[name]
 	if write == nil {
 		http.NotFound(response, r)
 		return
 	}
 	var file bytes.Buffer
-	if err := write(&file); err != nil {
-		w.showProblem(response, w.newFrame("notebook", fields), err)
+	if err == nil {
+		err = write(&file)
+	}
+	if err != nil {
+		f := w.newFrame("notebook", selection)
+		f.Root = "../"
+		showProblem(response, r, f, err)
 		return
 	}
 	response.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -39,7 +43,7 @@ func (w *Workbench) export(response http.ResponseWriter, r *http.Request) {
 }
 
 func (w *Workbench) writeJudgments(out io.Writer, form format.Form) error {
-	now, err := w.store.evidence()
+	now, err := w.store.judgments()
 	qrels := now.qrels
 	if err == nil && form == format.Quepid {
 		qrels, err = format.KeyByText(qrels, w.catalog.queries)
@@ -52,8 +56,8 @@ func (w *Workbench) writeJudgments(out io.Writer, form format.Form) error {
 
 func (w *Workbench) writeHistory(out io.Writer) error {
 	var history []store.Revision
-	err := w.store.read(func(book *store.Contents) error {
-		history = book.History()
+	err := w.store.use(func(stored *store.Store) error {
+		history = stored.History()
 		return nil
 	})
 	if err != nil {
@@ -62,14 +66,10 @@ func (w *Workbench) writeHistory(out io.Writer) error {
 	return store.WriteHistory(out, history)
 }
 
-func (w *Workbench) writeRun(out io.Writer, fields url.Values, side int) error {
-	selection, err := w.parse(fields)
+func (w *Workbench) writeRun(out io.Writer, s Selection, side int) error {
+	runs, err := w.runs(s)
 	if err != nil {
 		return err
 	}
-	runs, err := w.runs(selection)
-	if err != nil {
-		return err
-	}
-	return format.WriteRun(out, runs[side].Run, format.TREC)
+	return format.WriteRun(out, runs[side], format.TREC)
 }

@@ -15,7 +15,7 @@ import (
 const token = "0123456789abcdef"
 
 func guarded(t *testing.T, c *client, bound, token string, hosts ...string) (*workbench.Guard, http.Handler) {
-	guard, err := workbench.NewGuard(netip.MustParseAddr(bound), hosts, token)
+	guard, err := workbench.NewGuard(netip.MustParseAddr(bound), hosts, token, "test.db")
 	must(t, err)
 	return guard, guard.Protect(c.http.Transport.(direct))
 }
@@ -69,22 +69,39 @@ func TestAnyOtherAddressNeedsTheToken(t *testing.T) {
 	equal(t, http.StatusMisdirectedRequest, status(handler, "GET", "http://site.example/duel", "", "Authorization", "Bearer "+token))
 
 	browser := newClient(t, "http://bench.example", direct{handler})
-	equal(t, "http://bench.example/desk", browser.get("/desk?token="+token).Address)
+	equal(t, "http://bench.example/envelope?a=second&b=first", browser.get("/envelope?a=second&token="+token+"&b=first").Address)
 	page := browser.get("/notebook")
 	equal(t, false, strings.Contains(page.Body, token))
 	equal(t, "strict-origin", page.Header.Get("Referrer-Policy"))
 	equal(t, true, strings.HasPrefix(page.Header.Get("Content-Security-Policy"), "default-src 'none'"))
 }
 
+func TestAnAssessorsTokenOpensTheDeskAlone(t *testing.T) {
+	_, handler := guarded(t, open(t, swapped(t)), "0.0.0.0", token)
+	link := newClient(t, "http://localhost", direct{handler}).get("/judging?token=" + token).link(`id="link"[^>]*>([^<]*)`)
+	assessor := newClient(t, "http://localhost", direct{handler})
+	assessor.get(link + "&assessor=one").answer("1").says("Saved").get("/static/desk.js")
+	for _, path := range []string{"/", "/duel", "/envelope", "/judging", "/regressions", "/notebook", "/export/a.run", "/desk/../duel", "/templates/desk.html"} {
+		assessor.try(path).is(http.StatusForbidden)
+	}
+	equal(t, false, strings.Contains(link, token))
+}
+
 func TestATokenIsDrawnWheneverOthersCanConnect(t *testing.T) {
+	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
 	c := open(t, swapped(t))
 	public, _ := guarded(t, c, "192.0.2.1", "")
 	proxied, _ := guarded(t, c, "127.0.0.1", "", "bench.example")
 	if len(public.Token) < 16 || len(proxied.Token) < 16 || public.Token == proxied.Token {
 		t.Errorf("the tokens are %q and %q", public.Token, proxied.Token)
 	}
+	if len(public.AssessorToken) < 16 || public.AssessorToken != proxied.AssessorToken {
+		t.Errorf("the assessors' token was %q, and is %q after a restart", public.AssessorToken, proxied.AssessorToken)
+	}
 	for _, weak := range []string{token[1:], token + ";"} {
-		if _, err := workbench.NewGuard(netip.IPv4Unspecified(), nil, weak); err == nil {
+		if _, err := workbench.NewGuard(netip.IPv4Unspecified(), nil, weak, "test.db"); err == nil {
 			t.Errorf("%q was taken", weak)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/rankspec/rankspec/impl/embed"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/labels/store"
+	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/report"
 	"github.com/rankspec/rankspec/impl/retrieve"
 )
@@ -22,12 +23,11 @@ type notebookPage struct {
 	Commands       string
 	Inputs         []input
 	Settings       []namedText
-	// Disputes holds the latest of the Disputed items.
-	Disputes  []dispute
-	Disputed  int
-	History   []store.Revision
-	Revisions int
-	Pager     pager
+	// Disputes is a page of the Disputed items, and History one of the Revisions.
+	Disputes            []dispute
+	History             []store.Revision
+	Disputed, Revisions int
+	DisputePager, Pager pager
 }
 
 type input struct{ Name, Size, Digest string }
@@ -39,90 +39,95 @@ type dispute struct {
 }
 
 func (w *Workbench) notebook(r request) (p notebookPage, err error) {
-	s, err := w.study(r.Selection)
-	if err != nil {
+	p = notebookPage{Mean: r.paired.Envelope.Mean(), ScoreA: r.paired.A.Mean, ScoreB: r.paired.B.Mean, Revisions: r.revisions, Inputs: w.inputs(r.comparison), Commands: w.commands(r)}
+	if p.Settings, err = w.settings(r); err != nil {
 		return p, err
 	}
-	p = notebookPage{Mean: s.Envelope.Mean(), ScoreA: s.A.Mean, ScoreB: s.B.Mean, Revisions: s.revisions}
-	if p.Inputs, err = w.inputs(r.Selection, s.evidence); err != nil {
-		return p, err
-	}
-	if p.Settings, err = w.settings(r.Selection); err != nil {
-		return p, err
-	}
-	if p.Commands, err = w.commands(r.Selection); err != nil {
-		return p, err
-	}
-	p.Pager = newPager(r, s.revisions)
-	err = w.store.read(func(book *store.Contents) error {
-		from, to := p.Pager.bounds(s.revisions)
-		p.History = slices.Clone(book.History()[s.revisions-to : s.revisions-from])
+	p.Pager = r.pager("page", "list", r.revisions)
+	err = w.store.use(func(stored *store.Store) error {
+		older := stored.History()[:r.revisions-(p.Pager.Number-1)*pageSize]
+		p.History = slices.Clone(older[max(0, len(older)-pageSize):])
 		slices.Reverse(p.History)
-		items := book.Disagreements()
-		p.Disputed = len(items)
-		for _, item := range items[:min(pageSize, len(items))] {
-			grade, _ := book.Grade(item)
-			p.Disputes = append(p.Disputes, dispute{item, book.Votes(item), grade})
+		items := stored.Disagreements()
+		p.Disputed, p.DisputePager = len(items), r.pager("disagreements", "disagreements", len(items))
+		for _, item := range onPage(p.DisputePager, items) {
+			grade, _ := stored.Grade(item)
+			p.Disputes = append(p.Disputes, dispute{item, stored.Votes(item), grade})
 		}
 		return nil
 	})
 	return p, err
 }
 
-func (w *Workbench) inputs(s Selection, now evidence) ([]input, error) {
-	runs, err := w.runs(s)
-	if err != nil {
-		return nil, err
+func (w *Workbench) inputs(c *comparison) []input {
+	labels := &w.config.Labels
+	inputs := []input{
+		{"Corpus", report.Quantity(len(labels.Documents), "document"), cmp.Or(w.catalog.corpusDigest, "none: runs alone")},
+		{"Queries", report.Quantity(len(c.paired.Queries), "query"), digest(c.paired.Queries)},
+		{"Run A", report.Quantity(len(c.runs[0].Queries()), "query"), c.runDigests()[0]},
+		{"Run B", report.Quantity(len(c.runs[1].Queries()), "query"), c.runDigests()[1]},
+		{"Judgments", report.Quantity(countGrades(c.qrels), "grade"), digest(c.qrels)},
 	}
-	judgments := 0
-	for _, grades := range now.qrels {
-		judgments += len(grades)
+	if labels.Models != nil {
+		size := report.Quantity(countGrades(labels.Model), "label") + " by " + report.Names(labels.Models) + ", in no export"
+		inputs = append(inputs, input{"Model labels", size, digest(labels.Model)})
 	}
-	return []input{
-		{"Corpus", report.Quantity(len(w.config.Collection.Documents), "document"), cmp.Or(w.catalog.corpusDigest, "none: runs alone")},
-		{"Queries", report.Quantity(len(w.catalog.queries), "query"), digest(w.catalog.queries)},
-		{"Run A", report.Quantity(len(runs[0].Queries()), "query"), runs[0].digest()},
-		{"Run B", report.Quantity(len(runs[1].Queries()), "query"), runs[1].digest()},
-		{"Judgments", report.Quantity(judgments, "grade"), digest(now.qrels)},
-	}, nil
+	return inputs
 }
 
-func (w *Workbench) settings(s Selection) ([]namedText, error) {
-	rows := []namedText{
-		{"Measure", s.Measure.String()}, {"Grades", w.config.Scale.String()}, {"Pool", string(s.Pool)}, {"Split", splitTitle(s.Split)},
-		{"Order", "score descending, then document id descending"},
+func countGrades(qrels rank.Qrels) (n int) {
+	for _, grades := range qrels {
+		n += len(grades)
 	}
-	if w.config.DropSelfHits {
+	return n
+}
+
+func (w *Workbench) settings(r request) ([]namedText, error) {
+	order := "score descending, then document id descending"
+	if w.config.Input.Order == rank.ByRank {
+		order = "a run file's ranks, or else its lines"
+	}
+	rows := []namedText{
+		{"Measure", r.paired.Options.Measure.String()}, {"Grades", r.paired.Options.Scale.String()}, {"Pool", string(r.paired.Options.Pool)},
+		{"Split", splitTitle(r.Split)}, {"Order", order},
+	}
+	if w.config.Input.DropSelfHits {
 		rows = append(rows, namedText{"Self hits", "dropped: no document answers the query that has its id"})
 	}
-	for side, ranker := range []Ranker{s.A, s.B} {
-		name := "Ranker " + "AB"[side:side+1]
-		if run := w.rankers.files[ranker.Name]; run.Run != nil {
-			rows = append(rows, namedText{name, "the run " + cmp.Or(run.Path, ranker.Name)})
-			continue
-		}
-		config, err := configure(variant{Ranker: ranker})
+	for side, ranker := range r.rankers() {
+		description, err := w.describe(ranker, r.depth())
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, namedText{name, describeRanker(config, w.rankers.searchDepth(s.depth()))})
+		rows = append(rows, namedText{"Ranker " + "AB"[side:side+1], description})
 	}
-	if !w.rankers.isFile(s.A.Name) || !w.rankers.isFile(s.B.Name) {
+	if w.rankers.isReference(r.A.Name) || w.rankers.isReference(r.B.Name) {
 		rows = append(rows, namedText{"Tokenizer", "NFKC, lower case, then runs of letters, numbers and combining marks (Unicode " + unicode.Version + ")"})
 	}
 	return append(rows, namedText{"Store", fmt.Sprintf("%s (format %d)", w.config.Store, store.Version)}, namedText{"verify", w.config.Version}), nil
+}
+
+func (w *Workbench) describe(ranker Ranker, depth int) (string, error) {
+	if file := w.rankers.files[ranker.Name]; file != nil {
+		return "the run " + Ranker{cmp.Or(file.path, ranker.Name), ranker.Settings}.String(), nil
+	}
+	if ranker.Name == serviceName {
+		return strings.TrimSpace("the service of --url, as it answered when first asked " + ranker.Settings), nil
+	}
+	config, err := configure(ranker)
+	return describeRanker(config, w.rankers.searchDepth(depth)), err
 }
 
 // describeRanker spells out every setting, also those left at their defaults, with a line for each list.
 func describeRanker(config retrieve.Config, depth int) string {
 	lines := []string{fmt.Sprintf("%s, first %d hits: suppress=%t collapse=%t", config.Ranker, depth, config.Suppress, config.Collapse)}
 	if config.Ranker == retrieve.Hybrid {
-		lines[0] += " k=" + exact(config.K)
+		lines[0] += " k=" + report.Grade(config.K)
 	}
 	for _, list := range config.Lists {
 		words := describeList(list)
 		if config.Ranker == retrieve.Hybrid {
-			words = append([]string{list.Name + ":", "weight=" + exact(list.Weight), "depth=" + strconv.Itoa(list.Depth)}, words...)
+			words = append([]string{list.Name + ":", "weight=" + report.Grade(list.Weight), "depth=" + strconv.Itoa(list.Depth)}, words...)
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}
@@ -135,12 +140,12 @@ func describeList(list retrieve.List) (words []string) {
 	}
 	p := list.Params
 	if p.Formula != bm25.TFIDF {
-		words = append(words, "k1="+exact(p.K1), "b="+exact(p.B))
+		words = append(words, "k1="+report.Grade(p.K1), "b="+report.Grade(p.B))
 	}
 	for _, field := range p.Fields() {
-		words = append(words, "weight."+field+"="+exact(p.Weight(field)))
+		words = append(words, "weight."+field+"="+report.Grade(p.Weight(field)))
 		if b, ok := p.FieldB[field]; ok {
-			words = append(words, "b."+field+"="+exact(b))
+			words = append(words, "b."+field+"="+report.Grade(b))
 		}
 	}
 	return append(words, "query_terms="+map[bool]string{false: "count", true: "distinct"}[p.Distinct],

@@ -12,24 +12,26 @@ type pager struct {
 	Previous, Next string
 }
 
-// newPager reads the page number. Pairs are the view's further parameters, as for [frame.Link].
-func newPager(r request, length int, pairs ...string) pager {
-	number, _ := strconv.Atoi(r.FormValue("page"))
+// newPager takes the page's number as an address has it, and makes the others' addresses with link.
+func newPager(asked string, length int, link func(number string) string) pager {
+	number, _ := strconv.Atoi(asked)
 	p := pager{Pages: max(1, (length+pageSize-1)/pageSize)}
 	p.Number = min(max(number, 1), p.Pages)
-	link := func(number int) string {
-		return r.frame.Link(r.frame.View, append([]string{"page", strconv.Itoa(number)}, pairs...)...) + "#list"
-	}
 	if p.Number > 1 {
-		p.Previous = link(p.Number - 1)
+		p.Previous = link(strconv.Itoa(p.Number - 1))
 	}
 	if p.Number < p.Pages {
-		p.Next = link(p.Number + 1)
+		p.Next = link(strconv.Itoa(p.Number + 1))
 	}
 	return p
 }
 
-// bounds returns the part of a list of the given length that is on this page.
-func (p pager) bounds(length int) (from, to int) {
-	return min((p.Number-1)*pageSize, length), min(p.Number*pageSize, length)
+// pager pages the list with the given anchor, by the address's field of the given name.
+func (r request) pager(field, anchor string, length int) pager {
+	return newPager(r.FormValue(field), length, func(number string) string { return r.Link(r.View, field, number) + "#" + anchor })
+}
+
+// onPage returns the part of a list that is on the page.
+func onPage[T any](p pager, list []T) []T {
+	return list[min((p.Number-1)*pageSize, len(list)):min(p.Number*pageSize, len(list))]
 }

@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/cli"
+	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/spec/testenv"
@@ -35,7 +37,12 @@ type server struct {
 
 func serve(t *testing.T, dir string, args ...string) *server {
 	t.Helper()
-	s := &server{process: exec.Command("verify", append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...), notes: &bytes.Buffer{}}
+	return start(t, dir, exec.Command("verify", append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...))
+}
+
+func start(t *testing.T, dir string, process *exec.Cmd) *server {
+	t.Helper()
+	s := &server{process: process, notes: &bytes.Buffer{}}
 	s.process.Dir, s.process.Stderr = dir, s.notes
 	stdout, err := s.process.StdoutPipe()
 	must(t, err)
@@ -45,12 +52,13 @@ func serve(t *testing.T, dir string, args ...string) *server {
 		if store, ok := strings.CutPrefix(lines.Text(), "Judgments: "); ok {
 			s.store = store
 		} else if address, ok := strings.CutPrefix(lines.Text(), "Workbench: "); ok {
-			s.client = newClient(t, strings.TrimSuffix(address, "/"), &http.Transport{})
+			base, _, _ := strings.Cut(address, "/?")
+			s.client = newClient(t, strings.TrimSuffix(base, "/"), &http.Transport{})
 			return s
 		}
 	}
 	s.kill()
-	t.Fatalf("verify serve %v did not start: %s", args, s.notes)
+	t.Fatalf("%v did not start: %s", process.Args, s.notes)
 	return nil
 }
 
@@ -83,29 +91,45 @@ type figures struct {
 	Max         float64 `json:"max"`
 }
 
-// paste runs the notebook's commands in another folder, and returns the figures of the first comparison.
-func paste(t *testing.T, commands string) (f figures) {
+// paste runs the notebook's commands in another folder. It returns the figures of compare, and how many queries each command counted.
+func paste(t *testing.T, commands string) (f figures, queries []int) {
 	t.Helper()
-	const asJSON = `verify() { if [ $1 = compare ]; then command verify "$@" --format json; else command verify "$@" >&2; fi; }`
-	results := output(t, t.TempDir(), testenv.Program(t, "sh"), "-ec", asJSON+"\n"+commands)
-	must(t, json.UnmarshalDecode(jsontext.NewDecoder(strings.NewReader(results)), &f))
-	return f
+	const asJSON = `verify() { if [ $1 = search ]; then command verify "$@"; else command verify "$@" --format json; fi; }`
+	results := jsontext.NewDecoder(strings.NewReader(output(t, t.TempDir(), testenv.Program(t, "sh"), "-ec", asJSON+"\n"+commands)))
+	for _, command := range []string{"compare", "next"} {
+		var result struct {
+			figures
+			Queries int `json:"queries"`
+		}
+		must(t, json.UnmarshalDecode(results, &result))
+		if queries = append(queries, result.Queries); command == "compare" {
+			f = result.figures
+		}
+	}
+	return f, queries
 }
 
-func (s *server) reproduces(choice string) {
+func (s *server) reproduces(choice string, queries int) {
 	s.t.Helper()
-	page := s.get("/envelope?" + choice)
-	commands := s.get("/notebook").first(`(?s)<pre id="commands"[^>]*>(.*?)</pre>`)
-	equal(s.t, figures{page.figure("provisional"), page.figure("min"), page.figure("max")}, paste(s.t, commands))
+	page := s.get("/envelope?" + choice).says(fmt.Sprint("· ", queries, " quer"))
+	pasted, counted := paste(s.t, s.get("/notebook?"+choice).first(`(?s)<pre id="commands"[^>]*>(.*?)</pre>`))
+	equal(s.t, figures{page.figure("provisional"), page.figure("min"), page.figure("max")}, pasted)
+	equal(s.t, []int{queries, queries}, counted)
+}
+
+func campus(t *testing.T) *fixtures.Fixture {
+	fixture, err := fixtures.Load("campus", format.Options{})
+	must(t, err)
+	return fixture
 }
 
 func TestWithNoArgumentsItOpensOnCampus(t *testing.T) {
 	t.Parallel()
 	s := serve(t, t.TempDir())
 	equal(t, "campus.judgments.db", filepath.Base(s.store))
-	s.get("/").says("campus", "hybrid against bm25 · nDCG@5 · All queries", "model-labelled")
-	s.get("/desk?assessor=one").answer("2").answer("cannot-tell").answer("0")
-	s.reproduces("a=bm25&aset=k1%3D0.9+suppress%3Dtrue&b=tfidf&measure=P(rel%3D2)@3&split=test&pool=open")
+	s.get("/").says("campus", "hybrid against bm25 · nDCG@5 · All splits", "model-labelled")
+	s.get("/desk?assessor=one").says("3 " + campus(t).Rubric.Meanings[3]).answer("2").answer("cannot-tell").answer("0")
+	s.reproduces("a=bm25&aset=k1%3D0.9+suppress%3Dtrue&b=tfidf&measure=P(rel%3D2)@3&split=test&pool=open", len(rank.InSplit(campus(t).Queries, "test")))
 	if s.process.Process.Signal(os.Interrupt) == nil {
 		must(t, s.process.Wait())
 	}
@@ -123,7 +147,7 @@ func TestOwnFilesWithAwkwardNames(t *testing.T) {
 		"--column", "id=page no")
 	s.get("/duel").says("bm25 (run) against bm25", "Dogs unjudged", "Cats grade 2")
 	s.get("/desk?assessor=one").answer("1")
-	s.reproduces("measure=AP")
+	s.reproduces("measure=AP", 2)
 	write(t, dir, "exported.csv", s.get("/export/quepid.csv").Body)
 	write(t, dir, "exported.txt", s.get("/export/qrels.txt").Body)
 	for _, exported := range []string{"exported.csv", "exported.txt"} {
@@ -145,7 +169,7 @@ func TestSelfHitsAreDroppedFromReferenceRankersToo(t *testing.T) {
 	write(t, dir, "qrels.txt", "q 0 d 1\n")
 	s := serve(t, dir, strings.Fields("a.run --corpus docs.tsv --queries queries.tsv --judgments qrels.txt --grades 0,1 -m P@1 --drop-self-hits")...)
 	s.get("/duel").says("A a.run 0.0000 1 only e", "B bm25 1.0000 1 only d")
-	s.reproduces("")
+	s.reproduces("", 1)
 }
 
 // The figures were worked out apart from this project, from the same public files.
@@ -154,38 +178,5 @@ func TestTwoOfficialTRECCOVIDRuns(t *testing.T) {
 	data := testenv.Data(t, "covid-round1")
 	s := serve(t, t.TempDir(), filepath.Join(data, "runs", "run1.run.gz"), filepath.Join(data, "runs", "BBGhelani1.run.gz"),
 		"--judgments", filepath.Join(data, "qrels.txt"), "--grades", "0,1,2", "-m", "nDCG@10")
-	s.get("/envelope").says("43 unjudged documents", "Lowest −0.0239", "Provisional +0.0155", "Highest +0.0721", "7 documents could erase A's lead")
-}
-
-func TestRunsAloneAndWhatARestartKeeps(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	write(t, dir, "a.run", "q1 Q0 x 1 2 a\nq1 Q0 y 2 1 a\nq2 Q0 z 1 1 a\n")
-	write(t, dir, "b.run", "q1 Q0 y 1 2 b\nq1 Q0 x 2 1 b\n")
-	write(t, dir, "qrels.txt", "q1 0 x 1\n")
-	s := serve(t, dir, "a.run", "b.run", "--judgments", "qrels.txt", "--grades", "0,1,2")
-	s.get("/envelope").says("2 queries")
-	s.get("/duel?text=anything").says("A run file answers only its own queries")
-	desk := s.get("/desk?assessor=one")
-	if next := output(t, dir, "verify", "next", s.store, "a.run", "b.run", "--format", "json"); !strings.Contains(next, `"doc": "`+desk.doc()+`"`) {
-		t.Errorf("the desk asks about %s, but next picks %s", desk.doc(), next)
-	}
-	desk.says("Document z").answer("2")
-	s.reproduces("")
-	s.kill()
-	equal(t, "q1 0 x 1\nq2 0 z 2\n", output(t, dir, "verify", "convert", "judgments", s.store))
-
-	restart := func(note string, want rank.Qrels, args ...string) {
-		t.Helper()
-		s := serve(t, dir, append(args, "b.run", "a.run")...)
-		s.kill()
-		equal(t, want, stored(t, s.store).Qrels())
-		if !strings.Contains(s.notes.String(), note) {
-			t.Errorf("no note of %q in %q", note, s.notes)
-		}
-	}
-	restart("b.run lacks 1 query", rank.Qrels{"q1": {"x": 1}, "q2": {"z": 2}})
-	write(t, dir, "qrels.txt", "q1 0 y 0\nq2 0 z 0\n")
-	restart("changed 2 of them", rank.Qrels{"q1": {"x": 1, "y": 0}, "q2": {"z": 2}}, "--judgments", "qrels.txt")
-	restart("", rank.Qrels{"q1": {"x": 1, "y": 0}, "q2": {"z": 2}}, "--judgments", s.store, "--store", "longer.db", "--grades", "0,1,2,3")
+	s.get("/envelope").says("43 unjudged documents", "−0.0239", "+0.0721", "7 documents could erase A's lead")
 }

@@ -2,10 +2,11 @@ package workbench
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/rankspec/rankspec/impl/rank"
@@ -13,219 +14,198 @@ import (
 	"github.com/rankspec/rankspec/impl/settings"
 )
 
-// Ranker names one of the user's runs, or a reference ranker with its settings.
-type Ranker struct {
-	Name string
-	// Settings holds KEY=VALUE pairs, with spaces between.
-	Settings string
-}
-
-func (r Ranker) String() string { return strings.TrimSpace(r.Name + " " + r.Settings) }
-
-// variant is a ranker as the regression map runs it.
-type variant struct {
-	Ranker
-	families policy
-}
-
-// policy says what happens to near-duplicates.
-type policy string
-
-const (
-	asSet      policy = ""
-	raw        policy = "false"
-	suppressed policy = "true"
-)
+// suppressKey is the one setting that the user's own rankers take too.
+const suppressKey = "suppress"
 
 // rankers makes and keeps the rankings of every ranker on offer.
 type rankers struct {
 	config  *Config
 	catalog *catalog
-	// names lists the user's runs, then the reference rankers if there is text to search.
-	names []string
-	files map[string]Run
+	// own names the user's runs and service, and references the others, if there is text to search.
+	own, references []string
+	files           map[string]*runFile
 
-	indexes *memo[variant, *retrieve.Ranker]
+	indexes *cache[Ranker, *retrieve.Ranker]
 	// latest lends its index to the next ranker, so that most changes of a setting index nothing.
 	latest atomic.Pointer[retrieve.Ranker]
-	runs   *memo[runKey, *digestedRun]
+	runs   *cache[runKey, *rank.Run]
 }
 
+// runKey names a run that was searched for to a depth, or else made from a source.
 type runKey struct {
-	variant
-	depth int
-}
-
-type digestedRun struct {
-	*rank.Run
-	digest func() string
+	Ranker
+	depth  int
+	source *rank.Run
 }
 
 func newRankers(config *Config, c *catalog) *rankers {
-	r := &rankers{config: config, catalog: c, files: map[string]Run{}, indexes: newMemo[variant, *retrieve.Ranker](), runs: newMemo[runKey, *digestedRun]()}
-	var references []string
-	if len(config.Collection.Documents) > 0 && slices.ContainsFunc(c.queries, func(q rank.Query) bool { return q.Text != "" }) {
-		references = retrieve.Names()
+	r := &rankers{config: config, catalog: c, files: map[string]*runFile{}, indexes: newCache[Ranker, *retrieve.Ranker](), runs: newCache[runKey, *rank.Run]()}
+	if len(config.Labels.Documents) > 0 && len(r.askable()) > 0 {
+		r.references = retrieve.Names()
 	}
 	for _, run := range config.Runs {
 		name := run.Name
-		for slices.Contains(references, name) || slices.Contains(r.names, name) {
+		for slices.Contains(r.names(), name) || name == serviceName {
 			name += " (run)"
 		}
-		r.names, r.files[name] = append(r.names, name), run
+		r.own, r.files[name] = append(r.own, name), newRunFile(run, config.Input)
 	}
-	r.names = append(r.names, references...)
+	if config.Service.IsRemote() {
+		r.own = append(r.own, serviceName)
+	}
 	return r
 }
 
-// defaults returns the rankers to start with, the candidate first.
-func (r *rankers) defaults() []string {
-	if len(r.files) == 0 && len(r.names) > 0 {
-		return []string{retrieve.Hybrid, retrieve.BM25}
-	}
-	return r.names
+func (r *rankers) names() []string { return slices.Concat(r.own, r.references) }
+
+func (r *rankers) isReference(name string) bool { return slices.Contains(r.references, name) }
+
+// askable returns the queries that have text.
+func (r *rankers) askable() []rank.Query {
+	return slices.DeleteFunc(slices.Clone(r.catalog.queries), func(query rank.Query) bool { return query.Text == "" })
 }
 
-func (r *rankers) isFile(name string) bool { return r.files[name].Run != nil }
+// complete names the rankers that a selection leaves open.
+func (r *rankers) complete(s Selection) (Selection, error) {
+	if r.config.Service.IsRemote() && len(r.askable()) == 0 {
+		return s, errors.New("--url needs the queries' text\nGive it with --queries or --fixture")
+	}
+	if len(r.names()) < 2 {
+		return s, errors.New("there is nothing to compare\nGive two runs, or documents for the reference rankers with --fixture or --corpus")
+	}
+	ownBut := func(name string) string {
+		return cmp.Or(slices.DeleteFunc(slices.Clone(r.own), func(own string) bool { return own == name })...)
+	}
+	s.A.Name = cmp.Or(s.A.Name, ownBut(s.B.Name), retrieve.Hybrid)
+	s.B.Name = cmp.Or(s.B.Name, ownBut(s.A.Name), retrieve.BM25)
+	return s, nil
+}
 
 func (r *rankers) check(ranker Ranker) error {
+	rest, suppress := ranker.cut(suppressKey)
 	switch {
-	case !slices.Contains(r.names, ranker.Name):
-		return fmt.Errorf("unknown ranker %q: use one of %s", ranker.Name, strings.Join(r.names, ", "))
+	case !slices.Contains(r.names(), ranker.Name):
+		return fmt.Errorf("unknown ranker %q: use one of %s", ranker.Name, strings.Join(r.names(), ", "))
 	case len(ranker.Settings) > maxSettings:
 		return fmt.Errorf("a ranker's settings can take up to %d bytes", maxSettings)
-	case !r.isFile(ranker.Name):
-		_, err := configure(variant{Ranker: ranker})
+	case r.isReference(ranker.Name):
+		_, err := configure(ranker)
 		return err
-	case ranker.Settings != "":
-		return fmt.Errorf("%s is a run file, which has no settings", ranker.Name)
+	case rest.Settings != "" || !slices.Contains([]string{"", "true", "false"}, suppress):
+		return fmt.Errorf("%s is no reference ranker, and has no settings but %s=true", ranker.Name, suppressKey)
 	}
 	return nil
 }
 
-// pairs returns the settings that make a reference ranker this variant.
-func (v variant) pairs() []string {
-	pairs := strings.Fields(v.Settings)
-	if v.families == asSet {
-		return pairs
-	}
-	pairs = slices.DeleteFunc(pairs, func(pair string) bool { return strings.HasPrefix(pair, "suppress=") })
-	return append(pairs, "suppress="+string(v.families))
-}
-
-func configure(v variant) (retrieve.Config, error) {
-	given, err := settings.Parse(v.pairs())
+func configure(ranker Ranker) (retrieve.Config, error) {
+	given, err := settings.Parse(strings.Fields(ranker.Settings))
 	if err != nil {
 		return retrieve.Config{}, err
 	}
-	return retrieve.Configure(v.Name, given)
+	return retrieve.Configure(ranker.Name, given)
 }
 
-func (r *rankers) reference(v variant) (*retrieve.Ranker, error) {
-	return r.indexes.get(v, func() (ranker *retrieve.Ranker, err error) {
-		config, err := configure(v)
+func (r *rankers) reference(ranker Ranker) (*retrieve.Ranker, error) {
+	return r.indexes.get(ranker, func() (indexed *retrieve.Ranker, err error) {
+		config, err := configure(ranker)
 		if err != nil {
 			return nil, err
 		}
 		config.Progress = r.config.Progress
 		if latest := r.latest.Load(); latest != nil {
-			ranker, err = latest.With(config)
+			indexed, err = latest.With(config)
 		} else {
-			ranker, err = retrieve.New(r.config.Collection.Documents, config)
+			indexed, err = retrieve.New(r.config.Labels.Documents, config)
 		}
 		if err != nil {
 			return nil, badRequest{err}
 		}
-		r.latest.Store(ranker)
-		return ranker, nil
+		r.latest.Store(indexed)
+		return indexed, nil
 	})
 }
 
-// run returns a ranker's hits for every query: all that a file has, or a reference ranker's first depth.
-func (r *rankers) run(v variant, depth int) (*digestedRun, error) {
-	if r.isFile(v.Name) {
-		depth = 0
+// runs returns the runs of A and B. The same pointer comes back for as long as a run is unchanged and cached.
+func (w *Workbench) runs(s Selection) (runs [2]*rank.Run, err error) {
+	_, err = s.measure()
+	if err = cmp.Or(err, w.rankers.check(s.A), w.rankers.check(s.B)); err != nil {
+		return runs, badRequest{err}
 	}
-	return r.runs.get(runKey{v, depth}, func() (*digestedRun, error) {
-		run, err := r.answer(v, r.catalog.queries, depth)
-		return &digestedRun{run, sync.OnceValue(func() string { return runDigest(run) })}, err
-	})
+	for side, ranker := range s.rankers() {
+		if runs[side], err = w.rankers.run(ranker, s.depth()); err != nil {
+			break
+		}
+	}
+	return runs, err
 }
 
-// answer returns a run that covers at least the given queries.
-func (r *rankers) answer(v variant, queries []rank.Query, depth int) (*rank.Run, error) {
-	switch run := r.files[v.Name].Run; {
-	case run != nil && v.families == suppressed:
-		return r.suppress(run), nil
-	case run != nil:
-		return run, nil
+// run returns a ranker's hits for every query: all that a file has, or at least the first depth.
+func (r *rankers) run(ranker Ranker, depth int) (run *rank.Run, err error) {
+	switch file := r.files[ranker.Name]; {
+	case r.isReference(ranker.Name):
+		return r.runs.get(runKey{Ranker: ranker, depth: depth}, func() (*rank.Run, error) { return r.search(ranker, depth) })
+	case file != nil:
+		run, err = file.current()
+	default:
+		depth = max(depth, fewestDuelRows)
+		run, err = r.runs.get(runKey{Ranker: Ranker{Name: serviceName}, depth: depth}, func() (*rank.Run, error) {
+			return r.ask(context.Background(), r.askable(), depth)
+		})
 	}
-	ranker, err := r.reference(v)
+	if err != nil || !ranker.suppresses() {
+		return run, err
+	}
+	return r.runs.get(runKey{Ranker: ranker, source: run}, func() (*rank.Run, error) { return r.suppress(run), nil })
+}
+
+func (r Ranker) suppresses() bool {
+	_, value := r.cut(suppressKey)
+	return value == "true"
+}
+
+func (r *rankers) search(ranker Ranker, depth int) (*rank.Run, error) {
+	reference, err := r.reference(ranker)
 	if err != nil {
 		return nil, err
 	}
-	queries = slices.DeleteFunc(slices.Clone(queries), func(query rank.Query) bool { return query.Text == "" })
-	run := ranker.Run(queries, r.searchDepth(depth))
-	if r.config.DropSelfHits {
-		for _, query := range run.Queries() {
-			run.Set(query, slices.DeleteFunc(run.Top(query, 0), func(hit rank.Hit) bool { return hit.ID == query }))
+	run := reference.Run(r.askable(), r.searchDepth(depth))
+	run.Name = ranker.String()
+	for _, query := range r.askable() {
+		if !run.Has(query.ID) {
+			run.Set(query.ID, nil)
 		}
 	}
+	r.treatAsRead(run)
 	return run, nil
 }
 
 // searchDepth leaves room for a hit that may be dropped.
 func (r *rankers) searchDepth(depth int) int {
-	if r.config.DropSelfHits {
+	if r.config.Input.DropSelfHits {
 		return depth + 1
 	}
 	return depth
 }
 
+// treatAsRead does to a searched run what the reader does to a file.
+func (r *rankers) treatAsRead(run *rank.Run) {
+	input := r.config.Input
+	if !input.DropSelfHits && input.Collapse == nil {
+		return
+	}
+	for _, query := range run.Queries() {
+		hits := run.Top(query, 0)
+		if input.Collapse != nil {
+			hits, _ = rank.Collapse(hits, func(id string) string { return input.Collapse.ReplaceAllString(id, "") })
+		}
+		run.Set(query, slices.DeleteFunc(hits, func(hit rank.Hit) bool { return input.DropSelfHits && hit.ID == query }))
+	}
+}
+
 func (r *rankers) suppress(run *rank.Run) *rank.Run {
-	return rank.BuildRun(run.Queries(), func(_ *struct{}, i int) []rank.Hit {
+	suppressed := rank.BuildRun(run.Queries(), func(_ *struct{}, i int) []rank.Hit {
 		return rank.Unmarked(rank.Suppress(run.Top(run.Queries()[i], 0), r.catalog.familyOf))
 	})
-}
-
-// explain returns one query's first hits. A run file's come with no reasons.
-func (r *rankers) explain(ranker Ranker, query rank.Query, depth int) (*retrieve.Explanation, error) {
-	if run := r.files[ranker.Name]; run.Run != nil {
-		return &retrieve.Explanation{Hits: unexplained(run.Top(query.ID, depth))}, nil
-	}
-	if query.Text == "" {
-		return &retrieve.Explanation{}, nil
-	}
-	reference, err := r.reference(variant{Ranker: ranker})
-	if err != nil {
-		return nil, err
-	}
-	explanation, err := reference.Explain(query.Text, depth)
-	if err == nil && r.config.DropSelfHits {
-		explanation.Hits = slices.DeleteFunc(explanation.Hits, func(hit retrieve.Hit) bool { return hit.ID == query.ID })
-	}
-	return explanation, err
-}
-
-func unexplained(hits []rank.Hit) []retrieve.Hit {
-	plain := make([]retrieve.Hit, len(hits))
-	for i, hit := range hits {
-		plain[i].Hit = hit
-	}
-	return plain
-}
-
-// uncutDepth is how deep a reference ranker goes for a measure with no cutoff, as in verify search.
-const uncutDepth = 100
-
-func (s Selection) depth() int { return cmp.Or(s.Measure.Cutoff, uncutDepth) }
-
-// runs returns the runs of A and B.
-func (w *Workbench) runs(s Selection) (runs [2]*digestedRun, err error) {
-	for i, v := range s.variants() {
-		if runs[i], err = w.rankers.run(v, s.depth()); err != nil {
-			break
-		}
-	}
-	return runs, err
+	suppressed.Name, suppressed.Source.Warnings = run.Name, run.Source.Warnings
+	return suppressed
 }

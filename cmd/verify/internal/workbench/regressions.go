@@ -2,22 +2,23 @@ package workbench
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // shades is the number of steps from no difference to the largest on the map.
 const shades = 4
 
-const noIntent = "No intent family"
-
 type regressionsPage struct {
 	// Columns has a heading for each cell of a row.
 	Columns []string
+	Chart   report.QueryChart
 	Panels  []panel
 	// Largest is the difference that has the deepest shade.
 	Largest float64
@@ -26,16 +27,13 @@ type regressionsPage struct {
 
 // panel is one split.
 type panel struct {
-	Title string
-	Total heatRow
-	Rows  []heatRow
+	Title            string
+	Total            heatRow
+	Queries, Intents []heatRow
 }
 
-// heatRow is a query, or an intent family followed by its queries.
 type heatRow struct {
 	Title string
-	// Query is empty for a family.
-	Query string
 	Cells []heatCell
 }
 
@@ -43,119 +41,123 @@ type heatCell struct {
 	envelope.Envelope
 	// Shade runs from −shades, where A loses most, to +shades.
 	Shade int
+	// Link is the duel of a single query.
+	Link string
+}
+
+// column is one comparison of the map. All have the same queries.
+type column struct {
+	Selection
+	title     string
+	envelopes []envelope.Envelope
+}
+
+// heatMap makes rows from places among the queries.
+type heatMap struct {
+	queries []rank.Query
+	columns []column
+	largest float64
 }
 
 func (w *Workbench) regressions(r request) (p regressionsPage, err error) {
-	var studies []*study
-	for _, selection := range w.columns(r.Selection) {
-		s, err := w.study(selection)
+	m := heatMap{queries: r.paired.Queries, columns: w.columns(r.Selection)}
+	for i, column := range m.columns {
+		c, err := w.comparison(column.Selection)
 		if err != nil {
 			return p, err
 		}
-		studies, p.Columns = append(studies, s), append(p.Columns, selection.families.title())
-	}
-	p.Panels = panels(studies)
-	longest := 0
-	for _, panel := range p.Panels {
-		longest = max(longest, len(panel.Rows))
-		for _, row := range panel.Rows {
-			for _, cell := range row.Cells {
-				p.Largest = max(p.Largest, math.Abs(cell.Provisional))
-			}
+		if !slices.Equal(rank.QueryIDs(c.paired.Queries), rank.QueryIDs(m.queries)) {
+			return p, badRequestf("the queries changed while this page was made: reload it")
+		}
+		m.columns[i].envelopes, p.Columns = c.paired.Envelope.Queries(), append(p.Columns, column.title)
+		for _, e := range c.paired.Envelope.Queries() {
+			m.largest = max(m.largest, math.Abs(e.Provisional))
 		}
 	}
-	p.Pager = newPager(r, longest)
-	for i := range p.Panels {
-		panel := &p.Panels[i]
-		from, to := p.Pager.bounds(len(panel.Rows))
-		panel.Rows = panel.Rows[from:to]
-		for _, row := range append([]heatRow{panel.Total}, panel.Rows...) {
-			row.shade(p.Largest)
+	asSet, worstFirst := m.columns[0].envelopes, make([]int, len(m.queries))
+	for i, query := range m.queries {
+		worstFirst[i], p.Chart = i, append(p.Chart, report.QueryChange{Query: excerpt(queryTitle(query)), Difference: asSet[i].Provisional})
+	}
+	slices.SortStableFunc(worstFirst, func(i, j int) int { return cmp.Compare(asSet[i].Provisional, asSet[j].Provisional) })
+	splits, longest := m.group(worstFirst, func(q rank.Query) []string { return q.Splits }), 0
+	for _, members := range splits {
+		longest = max(longest, len(members))
+	}
+	p.Largest, p.Pager = m.largest, r.pager("page", "list", longest)
+	for _, split := range slices.Sorted(maps.Keys(splits)) {
+		if split == r.Split || r.Split == "" {
+			p.Panels = append(p.Panels, m.panel(split, splits[split], p.Pager))
 		}
 	}
 	return p, nil
 }
 
-// columns returns the selection behind each column of the map.
-func (w *Workbench) columns(s Selection) []Selection {
+// columns returns the rankers as set and, if there are duplicate families, both without and with suppression.
+func (w *Workbench) columns(s Selection) []column {
 	if !w.catalog.hasFamilies {
-		return []Selection{s}
+		return []column{{Selection: s, title: "A − B"}}
 	}
-	columns := []Selection{s, s}
-	columns[0].families, columns[1].families = raw, suppressed
+	columns, raw, suppressed := []column{{Selection: s, title: "As set"}}, s, s
+	raw.A, _ = s.A.cut(suppressKey)
+	raw.B, _ = s.B.cut(suppressKey)
+	suppressed.A, suppressed.B = s.A.set(suppressKey, "true"), s.B.set(suppressKey, "true")
+	if s.A.suppresses() || s.B.suppresses() {
+		columns = append(columns, column{Selection: raw, title: "Raw"})
+	}
+	if !s.A.suppresses() || !s.B.suppresses() {
+		columns = append(columns, column{Selection: suppressed, title: "Suppressed"})
+	}
 	return columns
 }
 
-func (p policy) title() string {
-	return map[policy]string{asSet: "A − B", raw: "Raw", suppressed: "Suppressed"}[p]
-}
-
-func (r heatRow) shade(largest float64) {
-	for i, cell := range r.Cells {
-		if envelope.Exceeds(math.Abs(cell.Provisional), 0) {
-			r.Cells[i].Shade = int(math.Copysign(min(shades, math.Ceil(shades*math.Abs(cell.Provisional)/largest)), cell.Provisional))
+// group keeps the members' order. A query with no name goes under "".
+func (m heatMap) group(members []int, namesOf func(rank.Query) []string) map[string][]int {
+	groups := map[string][]int{}
+	for _, i := range members {
+		names := namesOf(m.queries[i])
+		if len(names) == 0 {
+			names = []string{""}
 		}
-	}
-}
-
-// panels groups the queries by split. The studies have the same queries, and each fills one column.
-func panels(studies []*study) []panel {
-	splitOf := func(q rank.Query) string { return splitTitle(cmp.Or(strings.Join(q.Splits, " and "), "Queries")) }
-	var panels []panel
-	for _, split := range groupRows(studies, splitOf) {
-		p := panel{Title: split.Title, Total: split.heatRow}
-		families := groupRows(studies, func(q rank.Query) string {
-			if splitOf(q) != split.Title {
-				return ""
-			}
-			return cmp.Or(q.Intent, noIntent)
-		})
-		slices.SortStableFunc(families, func(a, b group) int { return worstFirst(a.heatRow, b.heatRow) })
-		for _, family := range families {
-			if len(families) > 1 || family.Title != noIntent {
-				p.Rows = append(p.Rows, family.heatRow)
-			}
-			p.Rows = append(p.Rows, queryRows(studies, family.members)...)
-		}
-		panels = append(panels, p)
-	}
-	slices.SortFunc(panels, func(a, b panel) int { return cmp.Compare(a.Title, b.Title) })
-	return panels
-}
-
-type group struct {
-	heatRow
-	members []int
-}
-
-func groupRows(studies []*study, nameOf func(rank.Query) string) []group {
-	var groups []group
-	for _, s := range studies {
-		for i, g := range s.GroupBy(nameOf) {
-			if i == len(groups) {
-				groups = append(groups, group{heatRow{Title: g.Name}, g.Members})
-			}
-			groups[i].Cells = append(groups[i].Cells, heatCell{Envelope: g.Envelope})
+		for _, name := range names {
+			groups[name] = append(groups[name], i)
 		}
 	}
 	return groups
 }
 
-func queryRows(studies []*study, members []int) []heatRow {
-	rows := make([]heatRow, len(members))
-	for at, i := range members {
-		query := studies[0].Queries[i]
-		rows[at] = heatRow{Title: queryTitle(query), Query: query.ID}
-		for _, s := range studies {
-			rows[at].Cells = append(rows[at].Cells, heatCell{Envelope: s.Envelope.Queries()[i]})
+func (m heatMap) panel(split string, members []int, page pager) panel {
+	p := panel{Title: splitTitle(cmp.Or(split, "Queries")), Total: m.row("Mean", members)}
+	for _, i := range onPage(page, members) {
+		row := m.row(queryTitle(m.queries[i]), []int{i})
+		for at, column := range m.columns {
+			row.Cells[at].Link = column.link("duel", "query", m.queries[i].ID)
+		}
+		p.Queries = append(p.Queries, row)
+	}
+	for intent, of := range m.group(members, func(q rank.Query) []string { return []string{q.Intent} }) {
+		if intent != "" {
+			p.Intents = append(p.Intents, m.row(intent, of))
 		}
 	}
-	slices.SortFunc(rows, worstFirst)
-	return rows
+	slices.SortFunc(p.Intents, func(a, b heatRow) int {
+		return cmp.Or(cmp.Compare(a.Cells[0].Provisional, b.Cells[0].Provisional), strings.Compare(a.Title, b.Title))
+	})
+	p.Intents = onPage(page, p.Intents)
+	return p
 }
 
-// worstFirst orders rows by the cell in which A does worst.
-func worstFirst(a, b heatRow) int {
-	worst := func(r heatRow) float64 { return min(r.Cells[0].Provisional, r.Cells[len(r.Cells)-1].Provisional) }
-	return cmp.Or(cmp.Compare(worst(a), worst(b)), strings.Compare(a.Query, b.Query))
+func (m heatMap) row(title string, members []int) heatRow {
+	row := heatRow{Title: title}
+	for _, column := range m.columns {
+		envelopes := make([]envelope.Envelope, len(members))
+		for at, i := range members {
+			envelopes[at] = column.envelopes[i]
+		}
+		cell := heatCell{Envelope: envelope.Mean(envelopes)}
+		if size := math.Abs(cell.Provisional); envelope.Exceeds(size, 0) {
+			cell.Shade = int(math.Copysign(min(shades, math.Ceil(shades*size/m.largest)), cell.Provisional))
+		}
+		row.Cells = append(row.Cells, cell)
+	}
+	return row
 }

@@ -3,120 +3,151 @@ package workbench
 import (
 	"cmp"
 	"fmt"
-	"net/http"
+	"math"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
-	"github.com/rankspec/rankspec/impl/rank"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
-// Selection is what the rail chooses. A is the candidate and B the baseline.
+// Selection is what the rail chooses, and every address holds. A is the candidate and B the baseline.
 type Selection struct {
 	A, B    Ranker
-	Measure measure.Measure
+	Measure string
+	// Level is the lowest relevant grade, for a measure whose name states none. 0 is the default.
+	Level float64
 	// Split is empty for all queries.
-	Split string
-	Pool  envelope.Pool
-
-	families policy
+	Split   string
+	Queries QuerySet
+	Pool    envelope.Pool
 }
 
-// maxSettings keeps a ranker's settings within what a cookie can hold.
-const maxSettings = 1000
+// QuerySet says which queries count.
+type QuerySet string
 
-func (s Selection) variants() [2]variant { return [2]variant{{s.A, s.families}, {s.B, s.families}} }
-
-func (s Selection) values() url.Values {
-	return url.Values{
-		"a": {s.A.Name}, "aset": {s.A.Settings}, "b": {s.B.Name}, "bset": {s.B.Settings},
-		"measure": {s.Measure.String()}, "split": {s.Split}, "pool": {string(s.Pool)},
-	}
-}
-
-func (w *Workbench) options(s Selection) envelope.Options {
-	return envelope.Options{Measure: s.Measure, Scale: w.config.Scale, Pool: s.Pool}
-}
-
-func (w *Workbench) check(s Selection) error {
-	return cmp.Or(w.checkScope(s), w.rankers.check(s.A), w.rankers.check(s.B))
-}
-
-// scopeError is a fault in the measure, split or pool. It says nothing of a ranker.
-type scopeError struct{ error }
-
-func (w *Workbench) checkScope(s Selection) error {
-	if s.Split != "" && !slices.Contains(w.catalog.splits, s.Split) {
-		return scopeError{fmt.Errorf("no query is in the split %q; the splits are %v", s.Split, w.catalog.splits)}
-	}
-	// Comparing nothing on one query is enough to have the measure and the pool checked.
-	if _, err := evaluate.Compare(w.options(s), &rank.Run{}, &rank.Run{}, nil, w.catalog.queries[:1]); err != nil {
-		return scopeError{err}
-	}
-	return nil
-}
-
-// A selection travels in the address, and cookies remember it for pages whose address has none.
-// That is how the desk learns of the rankers without ever being sent their names.
-var (
-	scopeFields  = []string{"measure", "split", "pool"}
-	rankerFields = []string{"a", "aset", "b", "bset"}
+// The sets of queries.
+const (
+	// DefaultQueries are those of verify compare: the listed and the judged ones.
+	DefaultQueries QuerySet = ""
+	JudgedQueries  QuerySet = "judged"
+	// ListedQueries are those of --queries.
+	ListedQueries QuerySet = "listed"
+	// AllQueries adds the other queries of the runs.
+	AllQueries QuerySet = "all"
 )
 
-// chosenFields returns the fields that a request's address may set.
-func chosenFields(r *http.Request, view string) url.Values {
-	query, chosen := r.URL.Query(), url.Values{}
-	for _, field := range scopeFields {
-		if query.Has(field) {
-			chosen.Set(field, strings.TrimSpace(query.Get(field)))
-		}
+const maxSettings = 1000
+
+func (s Selection) rankers() [2]Ranker { return [2]Ranker{s.A, s.B} }
+
+func (s Selection) values() url.Values {
+	values := url.Values{
+		"a": {s.A.Name}, "aset": {s.A.Settings}, "b": {s.B.Name}, "bset": {s.B.Settings}, "measure": {s.Measure},
+		"level": {""}, "split": {s.Split}, "queries": {string(s.Queries)}, "pool": {string(s.Pool)},
 	}
-	for pair := range slices.Chunk(rankerFields, 2) {
-		if name, settings := pair[0], pair[1]; view != deskView && query.Has(name) {
-			chosen.Set(name, query.Get(name))
-			chosen.Set(settings, strings.Join(strings.Fields(query.Get(settings)), " "))
-		}
+	if s.Level != 0 {
+		values.Set("level", report.Grade(s.Level))
 	}
-	return chosen
+	return values
 }
 
-// fields returns every field: as chosen, or else as remembered, or else as at the start.
-func (w *Workbench) fields(r *http.Request, chosen url.Values) url.Values {
-	fields := w.config.Start.values()
-	for field := range fields {
-		if chosen.Has(field) {
-			fields[field] = chosen[field]
-		} else if value, ok := recall(r, w.cookiePrefix+field); ok {
-			fields.Set(field, value)
+// with returns the selection with the fields that an address gives. After an error it still holds
+// what it can, for the rail to show.
+func (s Selection) with(address url.Values) (_ Selection, err error) {
+	given := s.values()
+	for field := range given {
+		if address.Has(field) {
+			given.Set(field, address.Get(field))
 		}
 	}
-	return fields
-}
-
-func (w *Workbench) parse(fields url.Values) (s Selection, err error) {
-	s = Selection{
-		A: Ranker{fields.Get("a"), fields.Get("aset")}, B: Ranker{fields.Get("b"), fields.Get("bset")},
-		Split: fields.Get("split"), Pool: envelope.Pool(fields.Get("pool")),
+	s.A, s.B = s.A.with(address, "a"), s.B.with(address, "b")
+	s.Measure, s.Split = strings.TrimSpace(given.Get("measure")), given.Get("split")
+	s.Queries, s.Pool = QuerySet(given.Get("queries")), envelope.Pool(given.Get("pool"))
+	s.Level, err = strconv.ParseFloat(cmp.Or(given.Get("level"), "0"), 64)
+	if err != nil || !(s.Level >= 0) || math.IsInf(s.Level, 0) {
+		s.Level = 0
+		return s, badRequestf("the lowest relevant grade must be a number above 0")
 	}
-	if s.Measure, err = measure.Parse(fields.Get("measure")); err != nil {
-		return s, badRequest{scopeError{err}}
-	}
-	if err := w.check(s); err != nil {
-		return s, badRequest{err}
+	if !slices.Contains([]QuerySet{DefaultQueries, JudgedQueries, ListedQueries, AllQueries}, s.Queries) {
+		return s, badRequestf("unknown set of queries %q: use judged, listed or all", s.Queries)
 	}
 	return s, nil
 }
 
-func remember(w http.ResponseWriter, name, value string) { setCookie(w, name, url.QueryEscape(value)) }
-
-func recall(r *http.Request, name string) (string, bool) {
-	cookie, err := r.Cookie(name)
-	if err != nil {
-		return "", false
+func (s Selection) measure() (measure.Measure, error) {
+	measures, err := measure.ParseAll(s.Measure, cmp.Or(s.Level, 1))
+	if err == nil && len(measures) > 1 {
+		err = fmt.Errorf("measure %q stands for %d measures: name one, such as %s", s.Measure, len(measures), measures[0])
 	}
-	value, err := url.QueryUnescape(cookie.Value)
-	return value, err == nil
+	if err != nil {
+		return measure.Measure{}, err
+	}
+	return measures[0], envelope.Supports(measures[0])
+}
+
+// uncutDepth is how deep a ranker is asked to go for a measure with no cutoff, as in verify search.
+const uncutDepth = 100
+
+// depth is how many hits the measure needs.
+func (s Selection) depth() int {
+	m, _ := s.measure() // it is checked before any ranker is asked
+	return cmp.Or(m.Cutoff, uncutDepth)
+}
+
+// Ranker names one of the user's runs, or a reference ranker, with its settings.
+type Ranker struct {
+	Name string
+	// Settings holds KEY=VALUE pairs, with spaces between.
+	Settings string
+}
+
+func (r Ranker) String() string { return strings.TrimSpace(r.Name + " " + r.Settings) }
+
+// parameter is a setting that has a control of its own.
+type parameter struct {
+	Key, Meaning, Value, Default, Step, Max string
+}
+
+func parameters() []parameter {
+	defaults := bm25.Defaults()
+	return []parameter{
+		{Key: "k1", Meaning: "How slowly repeats of a term stop counting", Default: report.Grade(defaults.K1), Step: "0.1"},
+		{Key: "b", Meaning: "How much a document's length counts against it", Default: report.Grade(defaults.B), Step: "0.05", Max: "1"},
+	}
+}
+
+// with returns the ranker that an address gives for one side, if it names one.
+func (r Ranker) with(address url.Values, side string) Ranker {
+	if address.Has(side) {
+		r = Ranker{Name: address.Get(side)}
+	}
+	if address.Has(side + "set") {
+		r.Settings = strings.Join(strings.Fields(address.Get(side+"set")), " ")
+	}
+	for _, p := range parameters() {
+		value := strings.Join(strings.Fields(address.Get(side+"."+p.Key)), "")
+		if _, typed := r.cut(p.Key); typed == "" && value != "" && value != p.Default {
+			r = r.set(p.Key, value)
+		}
+	}
+	return r
+}
+
+// cut returns the ranker without a setting, and that setting's value.
+func (r Ranker) cut(key string) (rest Ranker, value string) {
+	pairs := strings.Fields(r.Settings)
+	if i := slices.IndexFunc(pairs, func(pair string) bool { return strings.HasPrefix(pair, key+"=") }); i >= 0 {
+		value, pairs = pairs[i][len(key)+1:], slices.Delete(pairs, i, i+1)
+	}
+	return Ranker{r.Name, strings.Join(pairs, " ")}, value
+}
+
+func (r Ranker) set(key, value string) Ranker {
+	r, _ = r.cut(key)
+	return Ranker{r.Name, strings.TrimSpace(r.Settings + " " + key + "=" + value)}
 }

@@ -1,12 +1,10 @@
 package workbench_test
 
 import (
-	"bytes"
 	"encoding/csv"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 
@@ -17,14 +15,12 @@ import (
 // pets is the worked example of BM25: at k1 = 1.2, "cat dog" scores 1.4709, 0.8848, 0.4395 and 0.3655.
 func pets(t *testing.T) workbench.Config {
 	config := swapped(t)
-	config.Runs, config.Collection = nil, rank.Collection{
-		Documents: []rank.Document{
-			{ID: "d1", Text: "cat cat cat cat dog", Family: "cats"}, {ID: "d2", Text: "cat fish", Family: "cats"},
-			{ID: "d3", Text: "dog dog bird bird bird bird"}, {ID: "d4", Text: "fish fish fish dog"},
-		},
-		Queries: []rank.Query{{ID: "q1", Text: "cat dog"}},
-		Qrels:   rank.Qrels{"q1": {"d1": 0, "d3": 1}},
+	config.Runs, config.Labels.Documents = nil, []rank.Document{
+		{ID: "d1", Text: "cat cat cat cat dog", Family: "cats"}, {ID: "d2", Text: "cat fish", Family: "cats"},
+		{ID: "d3", Text: "dog dog bird bird bird bird"}, {ID: "d4", Text: "fish fish fish dog"},
 	}
+	config.Labels.Queries = []rank.Query{{ID: "q1", Text: "cat dog"}}
+	config.Labels.Sources = imported(rank.Qrels{"q1": {"d1": 0, "d3": 1}})
 	return config
 }
 
@@ -41,47 +37,74 @@ func TestTheDuelExplainsBothLists(t *testing.T) {
 	c.get("/duel?text=cat+dog").says("Query q1")
 }
 
+// d2 has 2 terms against a mean of 17/4, so its norm is 0.25 + 0.75 × 2/4.25. "cat" is in half of the documents: ln 2.
+func TestAHitOpensToItsMarkedTextAndItsArithmetic(t *testing.T) {
+	config := pets(t)
+	config.Labels.Documents[1].Text = "Cats, fish"
+	c := open(t, config)
+	page := c.get("/duel?a=bm25&aset=stem%3Denglish&a.k1=1.2&a.b=0.75&b=bm25").says("k1 default 1.5", "b default 0.75", "A bm25 stem=english k1=1.2",
+		"d2", "length 2 against a mean of 4.2 gives the norm 0.6029", "cat 1 2 0.6931 0.8848")
+	equal(t, []string{"1.2", "1.5"}, page.all(`name="\w\.k1" value="([^"]*)"`))
+	equal(t, 1, strings.Count(page.Body, "<mark>Cats</mark>, fish"))
+	equal(t, false, strings.Contains(page.Body, ">tied<"))
+	// Without length normalisation, d1 and d4 each have "dog" once.
+	c.get("/duel?a=bm25&a.b=0&text=dog").says("d3", "d4 score 0.3567 tied", "d1 score 0.3567 tied")
+}
+
+func TestAModelsLabelsAreShownApartAndProveNothing(t *testing.T) {
+	config := swapped(t)
+	config.Labels.Model, config.Labels.Models = rank.Qrels{"q1": {"x": 1, "y": 0}}, []string{"oracle"}
+	c := open(t, config)
+	c.get("/envelope").says("Unresolved: it rests on 2 unjudged documents", "If the model's labels are right", "A wins provisional +0.3691")
+	c.get("/duel").says("x model says 1 unjudged")
+	c.get("/notebook").says("2 labels by oracle")
+	c.get("/desk?assessor=one").says("The verdict is open", "Document x")
+	equal(t, "", c.get("/export/qrels.txt").Body)
+}
+
 func TestAWitnessIsMarkedAndNeverSaved(t *testing.T) {
 	config := swapped(t)
-	config.Collection.Qrels = rank.Qrels{"q1": {"x": 1}}
+	config.Labels.Sources = imported(rank.Qrels{"q1": {"x": 1}})
 	c := open(t, config)
-	page := c.get("/envelope").says("Unresolved: it rests on 1 unjudged document", "Lowest 0.0000", "Provisional +0.3691", "Highest +0.3691",
-		"1 document could erase A's lead", "suppose 1 y")
-	c.get(page.first(`id="min-witness" href="([^"]*)"`)).says("Hypothetical", "first 1.0000", "x grade 1", "y suppose 1", "second 1.0000", "y suppose 1")
-	c.get(page.first(`id="max-witness" href="([^"]*)"`)).says("Hypothetical", "first 1.0000", "y suppose 0", "second 0.6309")
-	c.get(page.first(`href="([^"]*end=flip[^"]*)"`)).says("Hypothetical", "first 1.0000", "y suppose 1", "second 1.0000")
-	c.get("/envelope?a=second&b=first").says("Provisional −0.3691", "1 document could erase B's lead")
+	page := c.get("/envelope").says("Unresolved: it rests on 1 unjudged document", "1 document could erase A's lead", "suppose 1 y")
+	page.follow(`id="min-witness" href="([^"]*)"`).says("Hypothetical", "first 1.0000", "x grade 1", "y suppose 1", "second 1.0000", "y suppose 1")
+	page.follow(`id="max-witness" href="([^"]*)"`).says("Hypothetical", "first 1.0000", "y suppose 0", "second 0.6309")
+	page.follow(`href="([^"]*end=flip[^"]*)"`).says("Hypothetical", "first 1.0000", "y suppose 1", "second 1.0000")
+	c.get("/envelope?a=second&b=first").says("−0.3691", "1 document could erase B's lead")
 	equal(t, 1, len(stored(t, config.Store).History()))
 }
 
 func TestTheOpenPoolIsNamedAndItsWitnessOwnsUpToUnretrievedDocuments(t *testing.T) {
 	config := swapped(t)
-	config.Collection.Qrels = rank.Qrels{"q1": {"x": 1, "y": 0}}
+	config.Labels.Sources = imported(rank.Qrels{"q1": {"x": 1, "y": 0}})
 	c := open(t, config)
 	// One more relevant document raises the ideal to 1 + d: 0.3691 / 1.6309 = 0.2263.
 	c.get("/envelope").says("fixed pool", "A wins", "the range is +0.2263 to +0.3691", "No judgment in the pool can erase A's lead")
-	c.get("/envelope?pool=open&end=min").says("open pool", "Lowest +0.2263", "relevant document", "that neither ranker retrieved")
+	c.get("/envelope?pool=open&end=min").says("open pool", "+0.2263", "relevant document", "that neither ranker retrieved")
 }
 
-func TestTheMapPutsTheWorstFirstAndRawBesideSuppressed(t *testing.T) {
+func TestTheMapShowsTheRankersAsSetWorstFirst(t *testing.T) {
 	config := swapped(t)
-	config.Collection = rank.Collection{
-		Documents: []rank.Document{{ID: "old", Family: "f"}, {ID: "older", Family: "f"}, {ID: "good"}, {ID: "other"}},
-		Queries: []rank.Query{
-			{ID: "held", Intent: "third", Splits: []string{"test"}}, {ID: "gain", Intent: "first", Splits: []string{"dev"}},
-			{ID: "level", Intent: "second", Splits: []string{"dev"}}, {ID: "loss", Intent: "second", Splits: []string{"dev"}},
-		},
-		Qrels: rank.Qrels{"held": {"good": 1}, "gain": {"good": 1}, "level": {"good": 1}, "loss": {"good": 1, "old": 0, "older": 0}},
+	config.Labels.Documents = []rank.Document{{ID: "old", Family: "f"}, {ID: "older", Family: "f"}, {ID: "good"}, {ID: "other"}}
+	config.Labels.Queries = []rank.Query{
+		{ID: "held", Intent: "third", Splits: []string{"test"}}, {ID: "gain", Intent: "first", Splits: []string{"dev"}},
+		{ID: "level", Intent: "second", Splits: []string{"dev", "test"}}, {ID: "loss", Intent: "second", Splits: []string{"dev"}},
 	}
+	config.Labels.Sources = imported(rank.Qrels{"held": {"good": 1}, "gain": {"good": 1}, "level": {"good": 1}, "loss": {"good": 1, "old": 0, "older": 0}})
 	config.Runs = []workbench.Run{
 		run("new", map[string]string{"held": "good", "gain": "good", "level": "good", "loss": "old older good"}),
 		run("base", map[string]string{"held": "good", "gain": "other good", "level": "good", "loss": "good"}),
 	}
-	page := open(t, config).get("/regressions").says("Development Raw Suppressed", "Mean −0.2103", "0.0000",
-		"second −0.5000 , B wins −0.1845", "loss −1.0000 , B wins −0.3691", "level 0.0000 , Tied", "first +0.3691 , Unresolved", "gain",
-		"Held out Raw Suppressed", "third", "held")
-	equal(t, []string{"-1", "0", "-2", "-1", "-4", "-2", "0", "0", "2", "2"}, page.all(`<td class="shade(-?\d)`)[:10])
-	page.get("/envelope?split=test").says("1 query", "Tied")
+	c := open(t, config)
+	page := c.get("/regressions").says("Development As set Suppressed", "Mean −0.2103", "0.0000",
+		"loss −1.0000 , B wins −0.3691", "level 0.0000 , Tied", "gain +0.3691 , Unresolved", "second −0.5000 , B wins −0.1845", "first",
+		"Held out As set Suppressed", "held", "level")
+	equal(t, []string{"-1", "0", "-4", "-2", "0", "0", "2", "2"}, page.all(`<td class="shade(-?\d)`)[:8])
+	page.follow(`<a href="([^"]*)"><data value="-0.369`).says("Query loss", "provisionally −0.3691", "A new suppress=true 0.6309")
+
+	// Suppression lifts the relevant document from rank 3 to rank 2.
+	c.get("/regressions?a=new&b=new&bset=suppress%3Dtrue").says("As set Raw Suppressed", "loss −0.6309 , B wins 0.0000 , Tied 0.0000 , Tied")
+	c.get("/envelope?split=test").says("2 queries", "Tied")
 }
 
 func TestTheNotebookSpellsOutDefaultsAndItsDigestsFollowTheData(t *testing.T) {
@@ -102,39 +125,52 @@ func TestTheNotebookSpellsOutDefaultsAndItsDigestsFollowTheData(t *testing.T) {
 //	printf '["sha256:%s"]' $(printf '{"id":"d1","title":"T","text":"x"}' | sha256sum | cut -c-64) | sha256sum
 func TestTheCorpusDigestNeverChanges(t *testing.T) {
 	config := swapped(t)
-	config.Collection.Documents = []rank.Document{{ID: "d1", Title: "T", Text: "x"}}
+	config.Labels.Documents = []rank.Document{{ID: "d1", Title: "T", Text: "x"}}
 	open(t, config)
 	equal(t, "sha256:f89083e1fe6c5744a77bd05523c400828c65f8f9139a550910ab519592d540b3", stored(t, config.Store).Corpus)
 }
 
 func TestLongListsArePaged(t *testing.T) {
-	config := swapped(t)
-	config.Collection = rank.Collection{Qrels: rank.Qrels{}}
+	config, qrels := swapped(t), rank.Qrels{"q1": {}}
+	config.Labels.Queries, config.Labels.Sources = nil, imported(qrels)
 	for i := range 120 {
 		id := fmt.Sprintf("q%03d", i)
-		config.Collection.Queries = append(config.Collection.Queries, rank.Query{ID: id})
-		config.Collection.Qrels.Set(id, "x", 1)
+		qrels.Set(id, "x", 1)
+		config.Runs[0].Set(id, rank.InOrder("x"))
+		config.Runs[1].Set(id, rank.InOrder("x"))
 	}
+	delete(qrels, "q1")
 	c := open(t, config)
-	for view, row := range map[string]string{"/envelope": `<th scope="row"><a[^>]*>Query (q\d+)`, "/regressions": `<th scope="row"><a[^>]*>Query (q\d+)`, "/notebook": `<td>(q\d+)`} {
+	pagedBy := func(view, row, next string, want ...int) {
 		seen, sizes := map[string]bool{}, []int(nil)
-		for next := []string{view}; next != nil; {
-			page := c.get(next[0])
+		for page := c.get(view); ; page = page.follow(next) {
 			for _, id := range page.all(row) {
 				seen[id] = true
 			}
-			sizes, next = append(sizes, len(page.all(row))), page.all(`rel="next" href="([^"]*)"`)
+			if sizes = append(sizes, len(page.all(row))); page.all(next) == nil {
+				break
+			}
 		}
-		equal(t, []int{50, 50, 20, 120}, append(sizes, len(seen)))
+		equal(t, want, append(sizes, len(seen)))
 	}
+	const queryRow, nextPage = `<th scope="row"><a[^>]*>Query (q\d+)`, `rel="next" href="([^"]*#list)"`
+	pagedBy("/envelope", queryRow, nextPage, 50, 50, 20, 120)
+	pagedBy("/regressions", queryRow, nextPage, 50, 50, 20, 120)
+	pagedBy("/notebook", `<td>(q\d+)`, nextPage, 50, 50, 20, 120)
+
+	desk := c.get("/desk?assessor=one&review=1")
+	for range 52 {
+		desk = desk.answer("0")
+	}
+	pagedBy("/notebook", `<td><a[^>]*>(q\d+)`, `rel="next" href="([^"]*#disagreements)"`, 50, 2, 52)
 }
 
-func TestABadChoiceIsExplainedAndNotRemembered(t *testing.T) {
+func TestABadChoiceIsExplained(t *testing.T) {
 	c := open(t, pets(t))
 	for choice, message := range map[string]string{
 		"a=lucene": "unknown ranker", "a=bm25&aset=k1%3D-1": "k1=-1", "a=bm25&aset=weight.summary%3D2": "no document has a field",
 		"a=bm25&aset=" + strings.Repeat("x", 1001): "1000 bytes", "measure=Bpref": "has no envelope", "measure=P(rel%3D2)@5": "no grade of the scale",
-		"split=dev": "no query is in the split", "pool=deep": "pool", "query=q9&end=min": "no query", "end=middle": "unknown end",
+		"split=dev": "no query is in the split", "pool=deep": "pool", "level=x": "above 0", "queries=some": "unknown set", "query=q9&end=min": "no query", "end=middle": "unknown end",
 	} {
 		c.try("/envelope?"+choice).is(http.StatusBadRequest).says("That did not work", message)
 	}
@@ -145,17 +181,16 @@ func TestABadChoiceIsExplainedAndNotRemembered(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	const text = `=1+1"'><b-old>{{.}} &amp; $(exit)`
 	config := swapped(t)
-	config.Name, config.About, config.QrelsSource = text, text, text
-	config.Collection = rank.Collection{
-		Documents: []rank.Document{{ID: text, Title: text, Text: text, Family: text, Fields: map[string]string{text: text}}},
-		Queries:   []rank.Query{{ID: text, Text: text, Intent: text, Splits: []string{text}}},
-	}
-	config.Runs = []workbench.Run{run(text, nil)}
+	config.Name, config.About, config.Warnings = text, text, []string{text}
+	config.Labels.Rubric = rank.Rubric{Instructions: text, Meanings: map[float64]string{1: text}}
+	config.Labels.Documents = []rank.Document{{ID: text, Title: text, Text: text, Family: text, Fields: map[string]string{text: text}}}
+	config.Labels.Queries = []rank.Query{{ID: text, Text: text, Intent: text, Splits: []string{text}}}
+	config.Runs, config.Start.B.Name = []workbench.Run{run(text, nil), run("other", map[string]string{text: "z"})}, "other"
 	config.Runs[0].Set(text, rank.InOrder(text))
 	c := open(t, config)
 	desk := c.get("/desk?assessor=" + url.QueryEscape(text))
 	pages := []reply{desk, c.get("/envelope?end=max"), c.post(desk.question(), "1", text), c.try("/duel?b=" + url.QueryEscape(text+"?"))}
-	for _, view := range []string{"/duel", "/duel?text=" + url.QueryEscape(text+"?"), "/regressions", "/notebook"} {
+	for _, view := range []string{"/duel", "/duel?text=" + url.QueryEscape(text+"?"), "/judging", "/regressions", "/notebook"} {
 		pages = append(pages, c.get(view))
 	}
 	for _, page := range pages {
@@ -169,27 +204,4 @@ func TestUsersTextStaysText(t *testing.T) {
 	equal(t, [][]string{{"query", "docid", "rating"}, {" " + text, " " + text, "1"}}, rows) // no cell starts a formula
 	// An id with a space would shift the columns of a TREC file.
 	equal(t, false, c.try("/export/qrels.txt").Status == http.StatusOK)
-}
-
-func TestAStoreForAnotherCollectionIsRefusedUntouched(t *testing.T) {
-	config := swapped(t)
-	open(t, config).get("/desk?assessor=one").answer("1")
-	before, err := os.ReadFile(config.Store)
-	must(t, err)
-	for cause, change := range map[string]func(*workbench.Config){
-		"its grades are": func(c *workbench.Config) { c.Scale = rank.Scale{0, 1, 2} },
-		"hold none of its documents": func(c *workbench.Config) {
-			c.Collection.Qrels = rank.Qrels{"q1": {"v": 1}}
-			c.Runs = []workbench.Run{run("a", map[string]string{"q1": "v"}), run("b", map[string]string{"q1": "w"})}
-		},
-	} {
-		other := config
-		change(&other)
-		if _, err := workbench.Open(other); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("got %v, want %q", err, cause)
-		}
-	}
-	after, err := os.ReadFile(config.Store)
-	must(t, err)
-	equal(t, true, bytes.Equal(before, after))
 }

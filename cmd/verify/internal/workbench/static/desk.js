@@ -1,21 +1,30 @@
-// The desk works as plain forms. This adds keys, and keeps the form on screen when a save fails.
+// The desk works as plain forms. This adds keys, keeps drafts, and keeps the form on screen when a save fails.
 "use strict";
 
-// A second press this soon belongs to the last document: nobody has read the next one yet.
-const settleMilliseconds = 250;
+// A key acts only if no other follows this soon, so that a word or a longer number is never taken for it.
+const pauseMilliseconds = 400;
+// Where a key begins another, as 1 begins 10, there is more time for the rest.
+const longPauseMilliseconds = 1500;
 const patienceMilliseconds = 20000;
 
 const main = document.querySelector("main");
+const byId = (id) => document.getElementById(id);
 const isBusy = () => main.getAttribute("aria-busy") === "true";
 
 function showFailure(message) {
-  const failure = document.getElementById("failure");
-  failure.textContent = message;
-  failure.hidden = false;
-  document.getElementById("saved")?.remove();
-  failure.scrollIntoView({ block: "nearest" });
+  byId("failure").textContent = message;
+  byId("failure").hidden = false;
+  byId("saved")?.remove();
 }
 
+const draftKey = () => `draft ${location.pathname} ${byId("question").dataset.item}`;
+const saveDraft = () => sessionStorage.setItem(draftKey(), byId("rationale").value);
+
+function restoreDraft() {
+  if (byId("question")) byId("rationale").value = sessionStorage.getItem(draftKey()) ?? byId("rationale").value;
+}
+
+// send returns what went wrong, or nothing once the next page is shown.
 async function send(form, button) {
   const response = await fetch(form.action, {
     method: "POST",
@@ -23,29 +32,31 @@ async function send(form, button) {
     signal: AbortSignal.timeout(patienceMilliseconds),
   });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) {
-    showFailure(page.getElementById("problem")?.textContent ?? `Not saved. ${page.body.textContent}`);
-    return;
+  if (!response.ok || !page.getElementById("failure")) {
+    return page.getElementById("problem")?.textContent ?? `Not saved. ${page.body.textContent.slice(0, 200)}`;
   }
+  if (form.id === "question") sessionStorage.removeItem(draftKey());
   main.replaceChildren(...page.querySelector("main").childNodes);
+  restoreDraft();
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
-  document.getElementById("announcer").textContent = document.getElementById("saved")?.textContent ?? "";
-  await new Promise((resolve) => setTimeout(resolve, settleMilliseconds));
+  byId("announcer").textContent = byId("saved")?.textContent ?? "";
 }
 
 document.addEventListener("submit", async (event) => {
-  if (event.target.method !== "post") return;
+  const form = event.target;
+  if (form.method !== "post") return;
   event.preventDefault();
   if (isBusy()) return;
+  clearKeys();
   main.setAttribute("aria-busy", "true");
-  try {
-    await send(event.target, event.submitter);
-  } catch {
-    showFailure("Not saved: the server did not confirm it. Give the same answer again; it will not be stored twice.");
-  } finally {
-    main.removeAttribute("aria-busy");
-  }
+  const failure = await send(form, event.submitter).catch(
+    () => "Not saved: the server did not confirm it. Give the same answer again; it will not be stored twice.");
+  main.removeAttribute("aria-busy");
+  if (!failure) return;
+  showFailure(failure);
+  // Undo would now take back the answer before the one that the assessor has in mind.
+  if (form.id === "question") for (const undo of main.querySelectorAll("[value=withdrawn]")) undo.disabled = true;
 });
 
 // The second click of a double click would land on the next document.
@@ -53,15 +64,61 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
 });
 
+let keys = "";
+let timer;
+
+function clearKeys() {
+  clearTimeout(timer);
+  keys = "";
+  main.querySelector(".armed")?.classList.remove("armed");
+}
+
+function takeKey(key) {
+  const typed = keys + key;
+  clearKeys();
+  const controls = [...main.querySelectorAll("[data-key]")].filter((control) => control.dataset.key.startsWith(typed.toLowerCase()));
+  const exact = controls.find((control) => control.dataset.key === typed.toLowerCase());
+  if (exact?.matches("textarea")) {
+    exact.focus();
+  } else if (controls.length > 0) {
+    keys = typed;
+    exact?.classList.add("armed");
+    timer = setTimeout(pressArmed, exact && controls.length === 1 ? pauseMilliseconds : longPauseMilliseconds);
+  } else if (/^[\d.,]+$/.test(typed)) {
+    keys = typed;
+    timer = setTimeout(clearKeys, longPauseMilliseconds);
+    showFailure(`Not saved: ${typed} is not a grade.`);
+  } else if (byId("rationale")) {
+    byId("rationale").focus();
+    byId("rationale").value += typed;
+    saveDraft();
+  } else {
+    keys = typed;
+    timer = setTimeout(clearKeys, longPauseMilliseconds);
+  }
+}
+
+function pressArmed() {
+  const armed = main.querySelector(".armed");
+  clearKeys();
+  armed?.click();
+}
+
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;
-  if (event.target.matches("input, textarea, select")) {
-    if (event.key === "Escape") main.focus({ preventScroll: true });
+  if (event.key === "Escape") {
+    clearKeys();
+    main.focus({ preventScroll: true });
+  } else if (event.target.matches("input, textarea") || isBusy() || !byId("failure")) {
     return;
+  } else if (event.key === "Enter" && keys) {
+    event.preventDefault();
+    pressArmed();
+  } else if ([...event.key].length === 1 && (keys || event.key !== " ")) {
+    event.preventDefault();
+    takeKey(event.key);
   }
-  const control = main.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toLowerCase())}"]`);
-  if (!control || isBusy()) return;
-  event.preventDefault();
-  if (control.matches("button")) control.click();
-  else control.focus();
 });
+
+document.addEventListener("input", (event) => event.target.id === "rationale" && saveDraft());
+restoreDraft();
