@@ -38,10 +38,11 @@ func newJudgeCommand() *cobra.Command {
 		Short: "Have a language model grade the unjudged documents",
 		Long: `Have a language model grade the documents that either run has within the measure's cutoff, and that
 nobody has judged. Each answer is added to FILE as it comes, and none that is there is asked for again.
-Pass FILE on with --model-labels. With no judgments yet, give --queries and --grades, and leave QRELS out.`,
+Pass FILE on with --model-labels. With no judgments yet, give --queries and --grades, and leave QRELS out.
+` + projectHelp,
 		Example: `  verify judge qrels.txt new.run old.run --queries queries.tsv --corpus docs.jsonl --grades 0,1,2,3 \
     --url http://localhost:11434/v1 --model llama3.2 -o labels.jsonl`,
-		Args: cobra.RangeArgs(2, 3),
+		Args: projectOr(cobra.RangeArgs(2, 3)),
 		RunE: f.run,
 	}
 	f.addComparison(cmd)
@@ -62,7 +63,10 @@ Pass FILE on with --model-labels. With no judgments yet, give --queries and --gr
 }
 
 func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
-	c := f.configure(cmd, args[:len(args)-2], args[len(args)-2:])
+	c, _, err := f.configureOrLoad(cmd, args)
+	if err != nil {
+		return err
+	}
 	c.CountUnjudged = true
 	// The job reads its own file, which may not exist yet.
 	c.ModelLabels = slices.DeleteFunc(c.ModelLabels, func(path string) bool { return filepath.Clean(path) == filepath.Clean(f.judge.Output) })

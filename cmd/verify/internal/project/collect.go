@@ -105,6 +105,7 @@ func (p *Project) collect(ctx context.Context, role string, config ranker.Config
 
 // rankerInput reads the judgments too, so that a fault in them is found before any ranker is asked.
 func rankerInput(c experiment.Config, withDocuments bool) (input ranker.Input, err error) {
+	c.ModelLabels = nil // They list no queries, and 'verify judge' may be about to write them.
 	set, err := labels.Load(c.Sources(), c.Input)
 	if err != nil {
 		return input, err

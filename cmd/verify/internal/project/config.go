@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -24,9 +25,11 @@ import (
 // defaultDepth is the number of hits that "verify search" asks for.
 const defaultDepth = 100
 
+const maxInstructions = 1 << 20
+
 // Reading returns how to read the project's files.
 func (p *Project) Reading() (o format.Options, err error) {
-	o = format.Options{Columns: format.Columns{}, DropSelfHits: p.DropSelfHits, Order: p.Order}
+	o = format.Options{Columns: format.Columns{}, DropSelfHits: p.DropSelfHits, Order: p.Order, Labels: p.Labels, Combine: p.Combine}
 	for _, word := range slices.Sorted(maps.Keys(p.Column)) {
 		role, err := format.ParseRole(word)
 		if err != nil {
@@ -62,12 +65,8 @@ func (p *Project) Experiment() (c experiment.Config, err error) {
 		_, err := os.Stat(plan)
 		return errors.Is(err, fs.ErrNotExist)
 	})
-	if p.Fixture != "" {
-		fixture, err := fixtures.Load(p.Fixture, c.Input)
-		if err != nil {
-			return c, err
-		}
-		c.Collections = []labels.Collection{{Name: fixture.Name, Collection: fixture.Collection}}
+	if c.Collections, err = p.collections(c.Input); err != nil {
+		return c, err
 	}
 	return c, p.checkRisk(c.Plans)
 }
@@ -143,15 +142,34 @@ func (p *Project) Depth() (int, error) {
 	return cmp.Or(p.K, max(defaultDepth, deepest)), nil
 }
 
-// Meanings returns what each grade means, as the file says.
-func (p *Project) Meanings() (map[float64]string, error) {
+// collections returns the fixture with the file's rubric over its own, or the rubric alone.
+func (p *Project) collections(o format.Options) ([]labels.Collection, error) {
+	if p.Fixture == "" && p.Instructions == "" && len(p.Meaning) == 0 {
+		return nil, nil
+	}
+	c := labels.Collection{Name: p.Path}
+	if p.Fixture != "" {
+		fixture, err := fixtures.Load(p.Fixture, o)
+		if err != nil {
+			return nil, err
+		}
+		c = labels.Collection{Name: fixture.Name, Collection: fixture.Collection}
+	}
 	meanings := map[float64]string{}
+	maps.Copy(meanings, c.Rubric.Meanings)
 	for text, meaning := range p.Meaning {
 		grade, err := strconv.ParseFloat(text, 64)
-		if err != nil {
-			return nil, fmt.Errorf("%s: meaning: %q is not a grade", p.Path, text)
+		if err != nil || !slices.Contains(p.Grades, grade) && !slices.Contains(c.Grades, grade) {
+			return nil, fmt.Errorf("%s: meaning.%s is not one of the grades", p.Path, text)
 		}
 		meanings[grade] = meaning
 	}
-	return meanings, nil
+	if c.Rubric.Meanings = meanings; p.Instructions != "" {
+		text, err := format.ReadText(p.Instructions, maxInstructions)
+		if err != nil {
+			return nil, err
+		}
+		c.Rubric.Instructions = strings.TrimSpace(string(text))
+	}
+	return []labels.Collection{c}, nil
 }

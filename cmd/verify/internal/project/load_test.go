@@ -53,7 +53,7 @@ func TestLoadRefuses(t *testing.T) {
 		rankers + better + "alpha = 0":             "alpha must be above 0",
 		rankers + "url = 'http://x'\n" + better:    "[baseline]: give exactly one of",
 		rankers + "set = 'k1=1'\n" + better:        "[baseline]: a run file takes no other key",
-		"missing = 'skip'\n" + rankers + better:    `missing can only be "empty"`,
+		"missing = 'skip'\n" + rankers + better:    `missing is "skip", which is not one of ["empty"]`,
 
 		"[candidate]\nurl = '${NEW}/?q={{query}}'\nparallel = 2\n[baseline]\nurl = '${OLD}/?q={{query}}'\n" + better: "the same ranker",
 	} {

@@ -12,6 +12,7 @@ import (
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/experiment"
+	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -40,6 +41,7 @@ type Project struct {
 
 	Column       map[string]List    `toml:"column"`
 	Labels       map[string]float64 `toml:"labels"`
+	Combine      format.Combine     `toml:"combine"`
 	Collapse     string             `toml:"collapse"`
 	DropSelfHits bool               `toml:"drop_self_hits"`
 	Order        rank.Order         `toml:"order"`

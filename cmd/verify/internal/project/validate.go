@@ -12,6 +12,8 @@ import (
 
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/experiment"
+	"github.com/rankspec/rankspec/impl/format"
+	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // Rankers gives the candidate and then the baseline, where they are declared, by their tables' names.
@@ -32,12 +34,15 @@ func (p *Project) validate() error {
 		return errors.New("nothing is required of the rankers\nAdd a [[require]] table")
 	case len(p.Require) > 0 && p.Candidate == nil:
 		return errors.New("[[require]] needs a [candidate] table")
-	case !slices.Contains([]string{"", "empty"}, p.Missing):
-		return fmt.Errorf(`missing can only be "empty", not %q`, p.Missing)
-	case !slices.Contains([]envelope.Pool{"", envelope.FixedPool, envelope.OpenPool}, p.Pool):
-		return fmt.Errorf("pool must be %q or %q, not %q", envelope.FixedPool, envelope.OpenPool, p.Pool)
 	case p.Baseline != nil && p.Candidate.identity() == p.Baseline.identity():
 		return errors.New("[candidate] and [baseline] are the same ranker, so the gate could not fail")
+	}
+	if err := cmp.Or(
+		oneOf("accept", p.Accept, experiment.Kinds()...), oneOf("pool", p.Pool, envelope.FixedPool, envelope.OpenPool),
+		oneOf("order", p.Order, rank.ByScore, rank.ByRank), oneOf("missing", p.Missing, "empty"),
+		oneOf("combine", p.Combine, format.LowestGrade, format.MedianGrade, format.HighestGrade),
+	); err != nil {
+		return err
 	}
 	for name, ranker := range p.Rankers() {
 		if err := ranker.validate(); err != nil {
@@ -56,6 +61,13 @@ func (p *Project) validate() error {
 		return errors.New("[[check]] needs a run and a fixture")
 	}
 	return nil
+}
+
+func oneOf[T ~string](key string, value T, allowed ...T) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q, which is not one of %q", key, value, allowed)
 }
 
 func (r *Ranker) validate() error {
