@@ -32,6 +32,8 @@ func defaultRunOn(fixture *fixtures.Fixture, rankerName string) *rank.Run {
 	return ranker.Run(fixture.Queries, 0)
 }
 
+// The campus collection is small enough to read, and has what makes real ones hard: duplicates, obsolete
+// pages, queries that share an intent, and judgments with gaps.
 var _ = Describe("The campus fixture", Label("fixtures"), Ordered, func() {
 	var campus *fixtures.Fixture
 	BeforeAll(func() { campus = builtInFixture("campus") })
@@ -98,6 +100,7 @@ var _ = Describe("The campus fixture", Label("fixtures"), Ordered, func() {
 	})
 })
 
+// The hybrid collection has three queries, on which BM25 and the embedder each fail in their own way.
 var _ = Describe("The hybrid fixture", Label("fixtures"), Ordered, func() {
 	const absent = 0
 	var hybrid *fixtures.Fixture
@@ -126,6 +129,7 @@ var _ = Describe("The hybrid fixture", Label("fixtures"), Ordered, func() {
 	)
 })
 
+// Seven comparisons of two runs on one query are small enough to work out on paper.
 var _ = Describe("The canonical envelope cases", Label("fixtures"), func() {
 	// With d = 1/log2(3) = 0.630930, a swap of two documents of which one is relevant is worth 1 − d.
 	DescribeTable("have the envelopes worked out by hand",

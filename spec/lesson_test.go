@@ -23,7 +23,7 @@ import (
 // Any others follow by name.
 var lessonOrder = strings.Fields(`
 	order tokens tfidf bm25 bm25f pruning family embed dense rrf fusion hybrid
-	ndcg measure evaluate collections tune significance
+	precision rr ap ndcg rbp bpref evaluate collections tune significance
 	scale envelope envelope_ap open_pool flip minimax audit gate dialect laws`)
 
 const lessonPreface = `# The formulas, from their contracts

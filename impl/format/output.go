@@ -11,9 +11,10 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 )
 
-// WriteFile makes a file that appears whole or not at all. A path that ends in .gz or .zst is compressed.
+// WriteFile makes a file that appears whole or not at all. A path that ends in .gz, .zst or .xz is compressed.
 func WriteFile(path string, write func(io.Writer) error) error {
 	return NewOutput(path).Write(write)
 }
@@ -83,6 +84,12 @@ func compress(w io.Writer, extension string, write func(io.Writer) error) error 
 	switch extension {
 	case ".gz":
 		packer = gzip.NewWriter(w)
+	case ".xz":
+		if packer, err = xz.NewWriter(w); err != nil {
+			return err
+		}
+	case ".bz2":
+		return errors.New("bzip2 can be read, but not written\nEnd the name in .gz, .zst or .xz")
 	case ".zst":
 		if packer, err = zstd.NewWriter(w, zstd.WithZeroFrames(true)); err != nil {
 			return err

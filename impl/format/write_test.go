@@ -18,7 +18,7 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-var plainIDs = rapid.SampledFrom([]string{"007", "7", "Zoë", "doc#3", "Paris,_Texas", "query", "doc", "score", "Q0", "1e5", "7.0", "a;b", `a"b`, "-1", "=1+1"})
+var plainIDs = rapid.SampledFrom([]string{"007", "7", "Zoë", "doc#3", "Paris,_Texas", "query", "doc", "rank", "Q0", "1e5", "7.0", "a;b", `a"b`, "-1", "=1+1"})
 
 // anyIDs favours what means something in one form or another.
 var anyIDs = rapid.OneOf(plainIDs, rapid.StringN(1, 4, -1), rapid.Custom(func(t *rapid.T) string {

@@ -7,6 +7,7 @@ package measure
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -28,6 +29,10 @@ const (
 	RBP
 	RBPResidual
 	Judged
+	Unjudged
+	GradedRBP
+	GradedRBPResidual
+	ERR
 )
 
 // Measure is a kind with its parameters.
@@ -41,6 +46,8 @@ type Measure struct {
 	Exponential bool
 	// Persistence is RBP's chance that a reader goes on to the next rank.
 	Persistence float64
+	// TopGrade is the highest grade of ERR's scale; 0 means 4.
+	TopGrade float64
 }
 
 // Default is nDCG@5.
@@ -68,8 +75,8 @@ func (m Measure) Weight(rank int) float64 {
 		return discount(rank)
 	case Precision:
 		return 1 / float64(m.Cutoff)
-	case RBP, RBPResidual:
-		return attention(m.Persistence, rank)
+	case RBP, RBPResidual, GradedRBP, GradedRBPResidual:
+		return rbpWeight(m.Persistence, rank)
 	default:
 		return 1
 	}
@@ -93,25 +100,31 @@ func (m Measure) relevant(grade float64) bool { return grade >= cmp.Or(m.Level, 
 func (k Kind) graded() bool { return k == NDCG || k == DCG }
 
 // Binary reports whether the kind divides documents into relevant and not by [Measure.Level].
-func (k Kind) Binary() bool { return !k.graded() && k != RBPResidual && k != Judged }
+func (k Kind) Binary() bool {
+	return slices.Contains([]Kind{Precision, Recall, AP, RR, Success, RPrecision, Bpref, RBP}, k)
+}
 
 // kinds gives each kind its printed name and its formula.
 var kinds = [...]struct {
 	name  string
 	score func(Measure, Ranking) float64
 }{
-	NDCG:        {"nDCG", ndcg},
-	DCG:         {"DCG", weightedGain},
-	Precision:   {"P", precision},
-	Recall:      {"R", recall},
-	AP:          {"AP", averagePrecision},
-	RR:          {"RR", reciprocalRank},
-	Success:     {"Success", success},
-	RPrecision:  {"Rprec", rPrecision},
-	Bpref:       {"Bpref", bpref},
-	RBP:         {"RBP", weightedGain},
-	RBPResidual: {"RBPResidual", rbpResidual},
-	Judged:      {"Judged", judged},
+	NDCG:              {"nDCG", ndcg},
+	DCG:               {"DCG", weightedGain},
+	Precision:         {"P", precision},
+	Recall:            {"R", recall},
+	AP:                {"AP", averagePrecision},
+	RR:                {"RR", reciprocalRank},
+	Success:           {"Success", success},
+	RPrecision:        {"Rprec", rPrecision},
+	Bpref:             {"Bpref", bpref},
+	RBP:               {"RBP", weightedGain},
+	RBPResidual:       {"RBPResidual", rbpResidual},
+	Judged:            {"Judged", judged},
+	Unjudged:          {"Unjudged", unjudged},
+	GradedRBP:         {"GradedRBP", gradedRBP},
+	GradedRBPResidual: {"GradedRBPResidual", gradedRBPResidual},
+	ERR:               {"ERR", expectedReciprocalRank},
 }
 
 // share is part/whole, and 0 of nothing.

@@ -17,6 +17,9 @@ func (m Measure) String() string {
 	if m.Exponential {
 		params = append(params, "dcg='exp-log2'")
 	}
+	if m.TopGrade != 0 {
+		params = append(params, "max="+strconv.FormatFloat(m.TopGrade, 'f', -1, 64))
+	}
 	if m.Kind.persistent() {
 		params = append(params, "p="+strconv.FormatFloat(m.Persistence, 'f', -1, 64))
 	}
@@ -34,7 +37,7 @@ func (m Measure) String() string {
 }
 
 // Parse reads the name of one measure, in the notation of ir_measures ("nDCG@10", "P(rel=2)@5")
-// or of trec_eval ("ndcg_cut.10", "map"), in any case.
+// or of trec_eval ("ndcg_cut.10", "map"), in any case. Only rbp and RBP differ by their case.
 func Parse(name string) (Measure, error) {
 	measures, err := ParseAll(name, 1)
 	if err != nil {
@@ -50,7 +53,7 @@ func Parse(name string) (Measure, error) {
 // "ndcg_cut" do. level is the relevance level of those that take one and state none.
 func ParseAll(name string, level float64) ([]Measure, error) {
 	var measures []Measure
-	for _, one := range fromTRECName(strings.ToLower(strings.TrimSpace(name))) {
+	for _, one := range fromTRECName(strings.TrimSpace(name)) {
 		m, err := parseNotation(one, level)
 		if err != nil {
 			return nil, fmt.Errorf("measure %q: %w", name, err)
@@ -71,7 +74,7 @@ func parseNotation(name string, level float64) (Measure, error) {
 	if err == nil && hasCutoff {
 		err = m.setCutoff(cutoff)
 	}
-	if err == nil && (m.Kind == Precision || m.Kind == Success) && !hasCutoff {
+	if err == nil && (m.Kind == Precision || m.Kind == Success || m.Kind == Unjudged) && !hasCutoff {
 		err = fmt.Errorf("it needs a cutoff, as in %s@10", m)
 	}
 	return m, err
@@ -83,8 +86,10 @@ func withDefaults(name string, level float64) (Measure, error) {
 		return Measure{}, err
 	}
 	m := Measure{Kind: kind}
-	if kind.persistent() {
+	if kind == RBP || kind == RBPResidual {
 		m.Persistence = DefaultPersistence
+	} else if kind.persistent() {
+		m.Persistence = trecPersistence
 	}
 	if kind.Binary() {
 		err = m.setLevel(level)
@@ -93,7 +98,9 @@ func withDefaults(name string, level float64) (Measure, error) {
 }
 
 func parseKind(name string) (Kind, error) {
-	aliases := map[string]Kind{"precision": Precision, "recall": Recall, "map": AP, "mrr": RR, "r-precision": RPrecision}
+	aliases := map[string]Kind{
+		"precision": Precision, "recall": Recall, "map": AP, "mrr": RR, "r-precision": RPrecision, "hit_rate": Success,
+	}
 	if kind, ok := aliases[name]; ok {
 		return kind, nil
 	}
@@ -139,6 +146,14 @@ func (m *Measure) setParam(key, value string) error {
 			return nil
 		}
 		return errors.New("p must be above 0 and below 1")
+	case key == "max" && m.Kind == ERR:
+		if m.TopGrade = number; number == defaultTopGrade {
+			m.TopGrade = 0
+		}
+		if number > 0 && !math.IsInf(number, 1) {
+			return nil
+		}
+		return errors.New("max, the highest grade, must be a number above 0")
 	case key == "dcg" && m.Kind.graded():
 		m.Exponential = value == "exp-log2"
 		if m.Exponential || value == "log2" {
@@ -169,4 +184,6 @@ func (m *Measure) setCutoff(text string) error {
 	return nil
 }
 
-func (k Kind) persistent() bool { return k == RBP || k == RBPResidual }
+func (k Kind) persistent() bool {
+	return k == RBP || k == RBPResidual || k == GradedRBP || k == GradedRBPResidual
+}

@@ -11,7 +11,7 @@ import (
 // Each hit is looked up once, however many measures follow. A Ranking reuses its memory.
 type Ranking struct {
 	judgments rank.Judgments
-	sieve     sieve
+	filter    judgedFilter
 	// ideal is the positive grades of all judged documents, highest first.
 	ideal     []float64
 	retrieved int
@@ -25,9 +25,9 @@ type judgedHit struct {
 
 // Reset starts on a query with these judgments, and no hits.
 func (r *Ranking) Reset(judgments rank.Judgments) {
-	r.judgments, r.sieve, r.ideal = judgments, sieve{}, r.ideal[:0]
+	r.judgments, r.filter, r.ideal = judgments, judgedFilter{}, r.ideal[:0]
 	for id, grade := range judgments {
-		r.sieve.add(id)
+		r.filter.add(id)
 		if grade > 0 {
 			r.ideal = append(r.ideal, grade)
 		}
@@ -41,7 +41,7 @@ func (r *Ranking) Reset(judgments rank.Judgments) {
 func (r *Ranking) Place(hits []rank.Hit) {
 	r.retrieved, r.found = len(hits), r.found[:0]
 	for i := range hits {
-		if !r.sieve.mayHold(hits[i].ID) {
+		if !r.filter.mayHold(hits[i].ID) {
 			continue
 		}
 		if grade, ok := r.judgments[hits[i].ID]; ok {
@@ -91,4 +91,12 @@ func (r *Ranking) relevantRetrieved(m Measure) int {
 		}
 	}
 	return count
+}
+
+// bestGrade is the highest grade of the query's judged documents, retrieved or not.
+func (r *Ranking) bestGrade() float64 {
+	if len(r.ideal) == 0 {
+		return 0
+	}
+	return r.ideal[0]
 }

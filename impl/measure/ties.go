@@ -16,14 +16,14 @@ func (r *Ranking) Tied(hits []rank.Hit) bool {
 }
 
 // BreakTies reorders the hits just placed inside each tie, by grade with the unjudged lowest:
-// highest first if kindly, else last.
-func (r *Ranking) BreakTies(hits []rank.Hit, kindly bool) {
+// highest first if bestFirst, else last.
+func (r *Ranking) BreakTies(hits []rank.Hit, bestFirst bool) {
 	for rest := r.found; len(rest) > 0; {
 		first, last := tieAround(hits, rest[0].rank)
 		tie := rest[:countThrough(rest, last)]
 		rest = rest[len(tie):]
 		slices.SortFunc(tie, func(a, b judgedHit) int { return cmp.Compare(b.grade, a.grade) })
-		if !kindly {
+		if !bestFirst {
 			slices.Reverse(tie)
 			first = last - len(tie) + 1
 		}

@@ -27,6 +27,9 @@ var trecNames = [...]struct {
 	{"map_cut", AP, usualCutoffs},
 	{"success", Success, "1,5,10"},
 	{"set_recall", Recall, ""},
+	{"rbp", GradedRBP, ""},
+	{"rbp_resid", GradedRBPResidual, ""},
+	{"unj", Unjudged, "5,10,20"},
 }
 
 // TRECName returns the name that trec_eval prints, such as "ndcg_cut_10", or [Measure.String] where
@@ -50,6 +53,8 @@ func (m Measure) inTREC(level float64) (name string, place int) {
 		name := trec.name
 		if trec.cutoffs != "" {
 			name += "_" + strconv.Itoa(m.Cutoff)
+		} else if trec.kind.persistent() && m.Persistence != trecPersistence {
+			name += "_p=" + strconv.FormatFloat(m.Persistence, 'f', -1, 64)
 		}
 		if same, err := ParseAll(name, level); err == nil && same[0] == m {
 			return name, place
@@ -58,14 +63,17 @@ func (m Measure) inTREC(level float64) (name string, place int) {
 	return m.String(), len(trecNames)
 }
 
-// fromTRECName rewrites one of trec_eval's names, in lower case, in ir_measures' notation.
-// It leaves any other name as it is.
-func fromTRECName(name string) []string {
+// fromTRECName rewrites one of trec_eval's names in ir_measures' notation. It leaves any other
+// name as it is, but in lower case.
+func fromTRECName(written string) []string {
+	name := strings.ToLower(written)
 	for _, trec := range trecNames {
 		rest, ok := strings.CutPrefix(name, strings.ToLower(trec.name))
 		kind := strings.ToLower(kinds[trec.kind].name)
 		switch {
-		case !ok:
+		case !ok || trec.kind == GradedRBP && rest == "" && written != name: // RBP is ir_measures' name.
+		case trec.kind.persistent() && (strings.HasPrefix(rest, ".p=") || strings.HasPrefix(rest, "_p=")):
+			return []string{kind + "(" + rest[1:] + ")"}
 		case rest == "" && trec.cutoffs == "":
 			return []string{kind}
 		case rest == "":

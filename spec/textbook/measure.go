@@ -41,6 +41,14 @@ func Score(m measure.Measure, ids []string, judgments rank.Judgments) float64 {
 		return q.rbpResidual(ids)
 	case measure.Judged:
 		return divide(q.judgedAmong(ids), float64(len(ids)))
+	case measure.Unjudged:
+		return (float64(len(ids)) - q.judgedAmong(ids)) / float64(m.Cutoff)
+	case measure.GradedRBP:
+		return q.gradedRBP(ids)
+	case measure.GradedRBPResidual:
+		return q.rbpResidual(ids) * math.Min(1, float64(len(ids))-q.judgedAmong(ids))
+	case measure.ERR:
+		return q.expectedReciprocalRank(ids)
 	}
 	panic("textbook: unknown measure")
 }
@@ -133,4 +141,28 @@ func (q judgedQuery) rbpResidual(ids []string) float64 {
 		}
 	}
 	return residual
+}
+
+func (q judgedQuery) gradedRBP(ids []string) float64 {
+	highest, sum := 1.0, 0.0
+	for _, grade := range q.grades {
+		highest = math.Max(highest, grade)
+	}
+	for i, id := range ids {
+		sum += q.grades[id] / highest * math.Pow(q.Persistence, float64(i))
+	}
+	return (1 - q.Persistence) * sum
+}
+
+func (q judgedQuery) expectedReciprocalRank(ids []string) float64 {
+	satisfies := func(id string) float64 { return (math.Pow(2, q.grades[id]) - 1) / math.Pow(2, cmp.Or(q.TopGrade, 4)) }
+	sum := 0.0
+	for i, id := range ids {
+		stopsHere := satisfies(id)
+		for _, earlier := range ids[:i] {
+			stopsHere *= 1 - satisfies(earlier)
+		}
+		sum += stopsHere / float64(i+1)
+	}
+	return sum
 }

@@ -18,7 +18,7 @@ func newConvertCommand() *cobra.Command {
 		Use:   "convert",
 		Short: "Write a run or judgments in another form",
 		Long: `Write a run or judgments in another form. The input may have any form that verify reads.
-An output path that ends in .gz or .zst is compressed.`,
+An output path that ends in .gz, .zst or .xz is compressed.`,
 		Example: `  verify convert run bm25.run --to parquet -o bm25.parquet
   verify convert judgments quepid.csv --queries queries.tsv --to trec -o qrels.txt`,
 		RunE: func(*cobra.Command, []string) error {

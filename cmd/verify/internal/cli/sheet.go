@@ -3,11 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,12 +18,14 @@ import (
 
 // sheetFlags are the flags of the judging sheet.
 type sheetFlags struct {
-	path string
-	seed uint64
+	path   string
+	seed   uint64
+	rubric rubricFlags
 }
 
 func (f *sheetFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write a judging sheet to `FILE`")
+	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write a judging sheet to `FILE`: CSV, or a workbook if it ends in .xlsx")
+	f.rubric.add(cmd)
 }
 
 // check refuses a sheet that would replace an input, or somebody's work.
@@ -61,5 +63,16 @@ func (f *sheetFlags) write(cmd *cobra.Command, x *experiment.Experiment, questio
 		return cmp.Or(cmp.Compare(a.Query, b.Query), cmp.Compare(a.Doc, b.Doc))
 	})
 	rand.New(rand.NewPCG(f.seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	return writeOutput(cmd, f.path, nil, func(w io.Writer) error { return format.WriteSheet(w, rows) })
+	sheet := format.Sheet{Rows: rows, Scale: x.Labels().Stated} // An inferred scale may lack grades that the assessor needs.
+	scale, err := x.Labels().Scale()
+	if err != nil {
+		return err
+	}
+	if sheet.Rubric, err = f.rubric.over(x.Labels().Rubric, scale); err != nil {
+		return err
+	}
+	if strings.EqualFold(filepath.Ext(f.path), ".xlsx") {
+		return writeOutput(cmd, f.path, nil, sheet.WriteWorkbook)
+	}
+	return writeOutput(cmd, f.path, nil, sheet.WriteCSV)
 }

@@ -13,10 +13,11 @@ import (
 
 // The readers and writers. A budget is the most bytes that a file may expand to.
 var (
-	ReadParquet  func(data []byte, budget int64) (*Table, error)
-	WriteParquet func(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool, warnings string) error
-	ReadWorkbook func(data []byte, budget int64) ([]Sheet, error)
-	ReadMatrix   func(r io.Reader) ([][]float64, error)
+	ReadParquet   func(data []byte, budget int64) (*Table, error)
+	WriteParquet  func(w io.Writer, lists iter.Seq2[string, []rank.Hit], isRun bool, warnings string) error
+	ReadWorkbook  func(data []byte, budget int64) ([]Sheet, error)
+	WriteWorkbook func(w io.Writer, sheet Workbook) error
+	ReadMatrix    func(r io.Reader) ([][]float64, error)
 )
 
 // Table is a file with named columns.
@@ -33,6 +34,12 @@ type Part func(emit func(number int, cells [][]byte) error) error
 type Sheet struct {
 	Name string
 	CSV  []byte
+}
+
+// Workbook is a judging sheet. The third column of its table takes the grades.
+type Workbook struct {
+	Table                          [][]string
+	Grades, Meanings, Instructions []string
 }
 
 // MatrixRemedy says how to save vectors for NumPy's form.

@@ -1,25 +1,27 @@
-package spec_test
+package measure_test
 
 import (
 	"fmt"
+	"strings"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"pgregory.net/rapid"
 
 	"github.com/rankspec/rankspec/impl/measure"
 	. "github.com/rankspec/rankspec/spec/property"
 )
 
+func TestContracts(t *testing.T) { RunContracts(t, "measure") }
+
 var _ = Describe("The name of a measure", Label("measure"), func() {
 	It("is its identity: what is printed parses back", func() {
-		ForAll(func(t *rapid.T, g Gomega) {
-			for kind := range measure.Judged + 1 {
-				m := drawMeasureOfKind(t, kind)
-				g.Expect(measure.Parse(m.String())).To(Equal(m))
-				g.Expect(measure.Parse(m.TRECName(1))).To(Equal(m))
-			}
-		})
+		for _, name := range strings.Fields(`nDCG(dcg='exp-log2')@3 DCG P(rel=0.5)@9 R AP@1 RR(rel=2) Success@2 Rprec Bpref RBP(p=0.5,rel=2)@4
+			RBPResidual(p=0.95) Judged@3 Unjudged@5 GradedRBP(p=0.5) GradedRBP(p=0.9)@3 GradedRBPResidual(p=0.95) ERR(max=3)@10`) {
+			m := measureNamed(name)
+			Expect(m.String()).To(Equal(name))
+			Expect(measure.Parse(m.TRECName(1))).To(Equal(m))
+		}
 	})
 
 	DescribeTable("may be written as ir_measures or trec_eval writes it",
@@ -38,6 +40,14 @@ var _ = Describe("The name of a measure", Label("measure"), func() {
 		Entry(nil, "Recall@1", "R@1", "recall_1"),
 		Entry(nil, "P(rel=1)@5", "P@5", "P_5"),
 		Entry(nil, "P(rel=2)@10000000", "P(rel=2)@10000000", "P(rel=2)@10000000"),
+		Entry(nil, "hit_rate@5", "Success@5", "success_5"),
+		Entry(nil, "RBP", "RBP(p=0.8)", "RBP(p=0.8)"),
+		Entry(nil, "rbp@10", "RBP(p=0.8)@10", "RBP(p=0.8)@10"),
+		Entry(nil, "rbp", "GradedRBP(p=0.9)", "rbp"),
+		Entry(nil, "rbp.p=0.95", "GradedRBP(p=0.95)", "rbp_p=0.95"),
+		Entry(nil, "rbp_resid", "GradedRBPResidual(p=0.9)", "rbp_resid"),
+		Entry(nil, "unj.10", "Unjudged@10", "unj_10"),
+		Entry(nil, "ERR(max=4)@20", "ERR@20", "ERR@20"),
 		Entry(nil, "RBP(rel=2)", "RBP(p=0.8,rel=2)", "RBP(p=0.8,rel=2)"),
 	)
 
@@ -81,7 +91,22 @@ var _ = Describe("The name of a measure", Label("measure"), func() {
 		Entry(nil, "AP(rel=inf)", "above 0"),
 		Entry(nil, "AP(rel=1,rel=2)", "twice"),
 		Entry(nil, "AP(rel=2", "bracket"),
+		Entry(nil, "ERR(max=0)", "above 0"),
+		Entry(nil, "Unjudged", "needs a cutoff"),
 		Entry(nil, "RBP(p=0)", "above 0 and below 1"),
 		Entry(nil, "RBP(p=1)", "above 0 and below 1"),
 	)
 })
+
+var _ = It("gives the envelope the weight of each rank", func() {
+	weightOfThird := func(name string) float64 { return measureNamed(name).Weight(3) }
+	Expect([]float64{weightOfThird("nDCG"), weightOfThird("P@5"), weightOfThird("RBP(p=0.5)"), weightOfThird("R@5")}).
+		To(CloseTo([]float64{1.0 / 2, 1.0 / 5, 1.0 / 8, 1}))
+})
+
+func measureNamed(name string) measure.Measure {
+	GinkgoHelper()
+	m, err := measure.Parse(name)
+	Expect(err).NotTo(HaveOccurred())
+	return m
+}

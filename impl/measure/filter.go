@@ -1,15 +1,15 @@
 package measure
 
-// sieve rules out most unjudged ids by their last bytes, which costs far less than a map lookup.
+// judgedFilter rules out most unjudged ids by their last bytes, which costs far less than a map lookup.
 // In a deep run nearly every hit is unjudged.
-type sieve [8]uint64
+type judgedFilter [8]uint64
 
-func (s *sieve) add(id string) {
+func (s *judgedFilter) add(id string) {
 	slot := slotOf(id)
 	s[slot/64] |= 1 << (slot % 64)
 }
 
-func (s *sieve) mayHold(id string) bool {
+func (s *judgedFilter) mayHold(id string) bool {
 	slot := slotOf(id)
 	return s[slot/64]&(1<<(slot%64)) != 0
 }

@@ -1,4 +1,4 @@
-// Package excel lets package format read .xlsx workbooks. Import it for that effect:
+// Package excel lets package format read and write .xlsx workbooks. Import it for that effect:
 //
 //	import _ "github.com/rankspec/rankspec/impl/format/excel"
 package excel
@@ -15,7 +15,7 @@ import (
 	"github.com/rankspec/rankspec/impl/format/internal/codec"
 )
 
-func init() { codec.ReadWorkbook = read }
+func init() { codec.ReadWorkbook, codec.WriteWorkbook = read, write }
 
 func read(data []byte, budget int64) (sheets []codec.Sheet, err error) {
 	defer func() {

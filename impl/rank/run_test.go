@@ -1,4 +1,4 @@
-package spec_test
+package rank_test
 
 import (
 	"cmp"
