@@ -26,41 +26,36 @@ func NewRunSet(options Options, runs []*rank.Run, qrels rank.Qrels, queries []ra
 	if len(queries) == 0 {
 		return nil, errNoQueries
 	}
-	f := &RunSet{model: m, queries: queries, qrels: qrels, hits: make([][][]rank.Hit, len(queries)), indexed: make([]indexedRankings, len(queries))}
+	set := &RunSet{model: m, queries: queries, qrels: qrels, hits: make([][][]rank.Hit, len(queries)), indexed: make([]indexedRankings, len(queries))}
 	errs := make([]error, len(queries))
 	parallel.ForWith(len(queries), func(s *scratch, q int) {
 		for _, run := range runs {
-			f.hits[q] = append(f.hits[q], run.Top(queries[q].ID, m.Measure.Cutoff))
+			set.hits[q] = append(set.hits[q], run.Top(queries[q].ID, m.Measure.Cutoff))
 		}
-		f.indexed[q], errs[q] = m.indexRankings(queries[q].ID, f.hits[q], qrels[queries[q].ID], s)
+		set.indexed[q], errs[q] = m.indexRankings(queries[q].ID, set.hits[q], qrels[queries[q].ID], s)
 		errs[q] = cmp.Or(errs[q], checkWeight(queries[q].ID, queries[q].Weight))
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	for q := range f.indexed {
-		m.reserve(f.indexed[q].size())
+	for q := range set.indexed {
+		m.reserve(set.indexed[q].size())
 	}
-	return f, nil
+	return set, nil
 }
 
 // Compare compares run a with run b on one core. Many calls may run at once.
-func (f *RunSet) Compare(a, b int) *Comparison {
+func (set *RunSet) Compare(a, b int) *Comparison {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	pairs := make([]Pair, len(f.queries))
-	for q, query := range f.queries {
-		pairs[q] = Pair{Query: query.ID, A: f.hits[q][a], B: f.hits[q][b], Judgments: f.qrels[query.ID], Weight: query.Weight}
+	pairs := make([]Pair, len(set.queries))
+	for q, query := range set.queries {
+		pairs[q] = Pair{Query: query.ID, A: set.hits[q][a], B: set.hits[q][b], Judgments: set.qrels[query.ID], Weight: query.Weight}
 	}
-	c := newComparison(f.model.fork(), pairs)
+	c := newComparison(set.model.fork(), pairs)
 	for q := range pairs {
-		c.pools[q] = c.model.newPool(&f.indexed[q], a, b, s)
+		c.pools[q] = c.model.newPool(&set.indexed[q], a, b, s)
 		c.setEnvelope(q, s)
 	}
 	return c
-}
-
-// NewField is [NewRunSet] for queries that each count once.
-func NewField(options Options, runs []*rank.Run, qrels rank.Qrels, queries []string) (*RunSet, error) {
-	return NewRunSet(options, runs, qrels, unweighted(queries))
 }

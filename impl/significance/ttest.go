@@ -38,11 +38,6 @@ type Interval struct {
 	High       float64 `json:"high"`
 }
 
-// ConfidenceInterval is [MeanInterval] for queries that each count once.
-func ConfidenceInterval(differences []float64, confidence float64) *Interval {
-	return MeanInterval(differences, nil, confidence)
-}
-
 // MeanInterval returns each μ for which [TTest] on the weighed differences from μ would not reject
 // at 1 − confidence (Fieller's interval). Nil weights are equal. The result is nil where those μ have
 // no bounds: for one query, or when a few queries hold nearly all of the weight.
