@@ -89,11 +89,7 @@ var _ = Describe("The campus fixture", Label("fixtures"), Ordered, func() {
 	})
 
 	It("is incomplete on purpose: its judgments cannot say whether BM25 beats TF-IDF", func() {
-		var ids []string
-		for _, query := range campus.Queries {
-			ids = append(ids, query.ID)
-		}
-		pairs := envelope.Pairs(defaultRunOn(campus, retrieve.BM25), defaultRunOn(campus, retrieve.TFIDF), campus.Qrels, ids, 5)
+		pairs := envelope.NewPairs(defaultRunOn(campus, retrieve.BM25), defaultRunOn(campus, retrieve.TFIDF), campus.Qrels, campus.Queries, 5)
 		comparison, err := envelope.Compare(envelope.Options{Measure: measure.Default, Scale: campus.Grades, Pool: envelope.FixedPool}, pairs)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(comparison.Mean().Verdict()).To(Equal(envelope.Unresolved))
@@ -138,7 +134,7 @@ var _ = Describe("The canonical envelope cases", Label("fixtures"), func() {
 			Expect(err).NotTo(HaveOccurred())
 			c := cases[slices.IndexFunc(cases, func(c fixtures.Case) bool { return c.Name == name })]
 			comparison, err := envelope.Compare(envelope.Options{Measure: c.Measure, Scale: c.Grades, Pool: envelope.FixedPool},
-				envelope.Pairs(c.A, c.B, c.Qrels, []string{fixtures.CaseQuery}, c.Measure.Cutoff))
+				envelope.NewPairs(c.A, c.B, c.Qrels, []rank.Query{{ID: fixtures.CaseQuery}}, c.Measure.Cutoff))
 			Expect(err).NotTo(HaveOccurred())
 			Expect(comparison.Mean().Min).To(About(low))
 			Expect(comparison.Mean().Max).To(About(high))

@@ -98,7 +98,7 @@ func (r *Result) judge(pairs []envelope.Pair, options envelope.Options) error {
 		differences[i] = comparison.Queries()[i].Provisional
 		h.Run.Set(pair.Query, pair.A)
 	}
-	h.Verdict, h.Interval = h.Envelope.Verdict(), significance.ConfidenceInterval(differences, confidence)
+	h.Verdict, h.Interval = h.Envelope.Verdict(), significance.MeanInterval(differences, nil, confidence)
 	r.HeldOut = h
 	return nil
 }

@@ -71,7 +71,7 @@ type hiddenLabels struct {
 func newHiddenLabels(b *testing.B, candidate, baseline *rank.Run, truth rank.Qrels, baselineJudged bool) *hiddenLabels {
 	b.Helper()
 	h := &hiddenLabels{b: b, truth: truth, queries: truth.Judged()}
-	h.pairs = envelope.Pairs(candidate, baseline, nil, h.queries, effortCutoff)
+	h.pairs = envelope.NewPairs(candidate, baseline, nil, queries, effortCutoff)
 	for i, pair := range h.pairs {
 		h.pairs[i].Judgments = rank.Judgments{}
 		for _, hit := range pair.B {
