@@ -27,7 +27,7 @@ func (r Result) Summary() string {
 func (r Result) Describe() []string {
 	lines, found := []string{r.Summary()}, r.Identified
 	if r.Nearest != nil {
-		return append(lines, "Its worst: "+r.Nearest.Worst.String()+".")
+		return append(append(lines, "Its worst: "+r.Nearest.Worst.String()+"."), r.Free.describe()...)
 	}
 	if found == nil {
 		return lines
@@ -59,4 +59,30 @@ func (f Formula) engineNames() string {
 		names = append(names, preset.Engine)
 	}
 	return strings.Join(names, " and of ")
+}
+
+func (f *Free) describe() []string {
+	if f == nil {
+		return nil
+	}
+	freed := "a free IDF for each df"
+	if f.QueryFactors {
+		freed += " and a free factor for each query"
+	}
+	line := fmt.Sprintf("With %s, bm25 (%s) gives %d of %d scores", freed, strings.Join(f.Params, ", "), f.Explained, f.Examined)
+	if f.Within > 0 {
+		line += fmt.Sprintf(" to within %g%%", 100*f.Within)
+	}
+	if f.RoundedLengths {
+		line += ". The rest fit as if some lengths were others, as when lengths are rounded"
+	}
+	lines := []string{line + "."}
+	var weights []string
+	for _, w := range evenly(f.IDF, 6) {
+		weights = append(weights, fmt.Sprintf("%.4g at df %d", w.IDF, w.DF))
+	}
+	if weights != nil {
+		lines = append(lines, "That IDF, times any constant factor, is "+strings.Join(weights, ", ")+".")
+	}
+	return lines
 }

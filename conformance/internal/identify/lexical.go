@@ -1,10 +1,12 @@
 package identify
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/leastsquares"
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -44,8 +46,7 @@ func Lexical(corpus *dialect.Corpus, answers []Answer, precision agree.Precision
 		}
 		fits := s.run()
 		if len(fits) == 0 {
-			nearest := s.nearest()
-			return noFit(describe(nearest), listsOf(nearest, examined), precision)
+			return s.miss(corpus, examined)
 		}
 		survivors, refuting := confirm(corpus, fits, examined, precision)
 		switch {
@@ -57,6 +58,41 @@ func Lexical(corpus *dialect.Corpus, answers []Answer, precision agree.Precision
 			return s.conclude(survivors, len(printedScores(examined)))
 		}
 	}
+}
+
+// miss gives the nearest formula. A wrong IDF bends its k1 and b, so those of a free fit take their place.
+func (s *search) miss(corpus *dialect.Corpus, examined []counted) Result {
+	nearest := s.nearest()
+	free := fitFreely(corpus, examined, nearest, s.precision)
+	if free != nil {
+		nearest = s.nearestIDF(free.dialect)
+	}
+	result := noFit(describe(nearest), listsOf(nearest, examined), s.precision)
+	if result.Outcome == NoFit {
+		result.Free = free
+	}
+	return result
+}
+
+// nearestIDF keeps a dialect's k1 and b, and gives it the IDF and the factor that come closest.
+func (s *search) nearestIDF(d dialect.Dialect) dialect.Dialect {
+	forms := append(variants(d, "idf"), d)
+	for _, name := range dialect.Variants()["idf"] {
+		form := d
+		form.IDF = dialect.IDF(name)
+		forms = append(forms, form)
+	}
+	nearest, closest := d, math.Inf(1)
+	for _, form := range forms {
+		m := s.model(&form, true)
+		m.knobs = slices.DeleteFunc(m.knobs, func(k leastsquares.Knob) bool { return k.Name != "factor" && k.Name != "epsilon" })
+		form.Factor = 1
+		form.Factor = m.scale()
+		if m.approach(); m.cost(m.robust) < closest {
+			nearest, closest = form, m.cost(m.robust)
+		}
+	}
+	return nearest
 }
 
 // count takes up to n usable hits of each answer.

@@ -34,6 +34,8 @@ type Result struct {
 	Alternatives []Formula `json:"alternatives"`
 	// Nearest is the formula that came closest, when the outcome is NoFit.
 	Nearest *Miss `json:"nearest_miss,omitzero"`
+	// Free is what can be told without knowing the IDF, when that explains more scores than Nearest does.
+	Free *Free `json:"free_fit,omitzero"`
 	// Examined counts the scores that the outcome rests on.
 	Examined int `json:"examined"`
 }
