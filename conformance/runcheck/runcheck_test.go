@@ -14,7 +14,7 @@ import (
 
 func ExampleCheck() {
 	probe, _ := fixtures.Load("probe", format.Options{})
-	run, _ := format.ReadRun("../../../fixtures/runs/opensearch.probe.run", format.Options{})
+	run, _ := format.ReadRun("../../fixtures/runs/opensearch.probe.run", format.Options{})
 	lucene, _ := contract.Declare("lucene", nil, 0)
 	result, _ := runcheck.Check(run, &probe.Collection, runcheck.Options{Contract: lucene})
 	fmt.Println(result.Pass, result.Contract.Level.Meaning())

@@ -23,8 +23,8 @@ func (s *search) model(d *dialect.Dialect, freeFactor bool) *model {
 			m.knobs = append(m.knobs, k)
 		}
 	}
-	offer(d.TF != dialect.Logarithmic, leastsquares.Knob{Name: "k1", Value: &d.K1, High: dialect.MaxK1})
-	offer(d.TF != dialect.Logarithmic, leastsquares.Knob{Name: "b", Value: &d.B, High: 1})
+	offer(d.TF.Saturates(), leastsquares.Knob{Name: "k1", Value: &d.K1, High: dialect.MaxK1})
+	offer(d.TF.Saturates(), leastsquares.Knob{Name: "b", Value: &d.B, High: 1})
 	offer(d.TF.UsesDelta(), leastsquares.Knob{Name: "delta", Value: &d.Delta, High: dialect.MaxDelta})
 	offer(d.IDF == dialect.FloorEpsilon, leastsquares.Knob{Name: "epsilon", Value: &d.Epsilon, High: dialect.MaxDelta})
 	offer(d.LengthFloor > 0, leastsquares.Knob{Name: "length_floor", Value: &d.LengthFloor, High: 1})

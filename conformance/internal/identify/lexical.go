@@ -76,20 +76,17 @@ func (s *search) miss(corpus *dialect.Corpus, examined []counted) Result {
 
 // nearestIDF keeps a dialect's k1 and b, and gives it the IDF and the factor that come closest.
 func (s *search) nearestIDF(d dialect.Dialect) dialect.Dialect {
-	forms := append(variants(d, "idf"), d)
-	for _, name := range dialect.Variants()["idf"] {
-		form := d
-		form.IDF = dialect.IDF(name)
-		forms = append(forms, form)
-	}
 	nearest, closest := d, math.Inf(1)
-	for _, form := range forms {
+	for _, form := range idfForms(d) {
 		m := s.model(&form, true)
 		m.knobs = slices.DeleteFunc(m.knobs, func(k leastsquares.Knob) bool { return k.Name != "factor" && k.Name != "epsilon" })
 		form.Factor = 1
 		form.Factor = m.scale()
-		if m.approach(); m.cost(m.robust) < closest {
-			nearest, closest = form, m.cost(m.robust)
+		m.approach()
+		for _, form.Factor = range []float64{1, form.Factor} {
+			if cost := m.cost(m.robust); cost < closest {
+				nearest, closest = form, cost
+			}
 		}
 	}
 	return nearest

@@ -101,7 +101,7 @@ func (r Result) AssumesMeanLength() bool {
 		return false
 	}
 	d := r.Identified.Dialect
-	return d.TF != dialect.Logarithmic && d.MeanLength == dialect.TrueMean
+	return d.TF.Saturates() && d.MeanLength == dialect.TrueMean
 }
 
 // accuracy is how closely the scores must pin a setting for it to count as determined.

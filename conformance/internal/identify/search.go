@@ -39,6 +39,9 @@ func newSearch(sample []counted, precision agree.Precision) *search {
 func (s *search) run() []dialect.Dialect {
 	s.visit(s.starts())
 	s.explore(rarityTraits, frequencyTraits, queryTraits)
+	if s.nodes[0].exact == nil {
+		s.visit(rarerShapes())
+	}
 	var fits []dialect.Dialect
 	for _, n := range s.nodes {
 		if n.exact != nil && !slices.Contains(fits, *n.exact) {

@@ -30,6 +30,29 @@ func combinations(d dialect.Dialect, keys []string) []dialect.Dialect {
 	return all
 }
 
+// idfForms returns d with each IDF that can be declared.
+func idfForms(d dialect.Dialect) []dialect.Dialect {
+	forms := append([]dialect.Dialect{d}, variants(d, "idf")...)
+	for _, name := range dialect.Variants()["idf"] {
+		d.IDF = dialect.IDF(name)
+		forms = append(forms, d)
+	}
+	return forms
+}
+
+// rarerShapes can be declared, but no change of one trait leads to them: the further IDFs, and TF-IDF in its other forms.
+func rarerShapes() (shapes []dialect.Dialect) {
+	for _, d := range idfForms(dialect.Reference()) {
+		shapes = append(shapes, d)
+		for _, d.TF = range []dialect.TF{dialect.Logarithmic, dialect.Raw} {
+			for _, d.Norm = range []dialect.Norm{"", dialect.Cosine} {
+				shapes = append(shapes, d)
+			}
+		}
+	}
+	return shapes
+}
+
 const usualFloor = 0.5
 
 // variants returns d with each other value of one trait.
