@@ -30,6 +30,15 @@ func padded(length int, words ...string) []string {
 	return words
 }
 
+// unique returns n words that padding never reaches, after passing over the first few.
+func unique(first, n int) []string {
+	words := make([]string, n)
+	for i := range words {
+		words[i] = word(8000 + first + i)
+	}
+	return words
+}
+
 func times(n int, word string) []string { return slices.Repeat([]string{word}, n) }
 
 // texts is a corpus: the words of each document.

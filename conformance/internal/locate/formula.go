@@ -21,6 +21,8 @@ type formula struct {
 	fitted dialect.Dialect
 	// step is how coarsely the probes' own scores show the ranker to round.
 	step float64
+	// paysAbsent is set when a term that a document lacks adds to its score.
+	paysAbsent bool
 }
 
 // locate measures the parts in an order in which each probe can allow for what was found before.
@@ -28,9 +30,11 @@ func (f *formula) locate() {
 	if f.sharded() || !f.separable() {
 		return
 	}
+	f.locateCosine()
 	f.locateIDF()
+	matched, partial := f.readQueries()
 	f.locateWeight()
-	f.locateQuery()
+	f.locateQuery(matched, partial)
 	f.locateFields()
 	f.locateFactor()
 }
@@ -120,10 +124,11 @@ func (f *formula) read(corpus *dialect.Corpus, label string, query []string, doc
 	if scores == nil {
 		return nil
 	}
-	rounding := f.step / 2
+	step := f.step
 	if f.declared.TermDecimals > 0 {
-		rounding += float64(len(query)) * math.Pow10(-f.declared.TermDecimals) / 2
+		step = max(step, math.Pow10(-f.declared.TermDecimals))
 	}
+	rounding := float64(len(query)) * step / 2
 	for _, doc := range docs {
 		p := f.point(label, scores[id(doc)], 0)
 		p.radius += rounding
@@ -162,12 +167,12 @@ func (f *formula) separable() bool {
 	if a.blank() || b.blank() || len(both) == 0 {
 		return true
 	}
-	// A ranker that keeps two or three decimals fails, but in no one part.
+	// A ranker that rounds each term's score may fail for that, but in no one part.
 	var seen []float64
-	for _, p := range slices.Concat(a, b, both) {
+	for _, p := range slices.Concat(a, b) {
 		seen = append(seen, p.got)
 	}
-	if step := agree.InferPrecision(slices.Values(seen)).Step; step >= 1e-3 && step <= 1e-2 {
+	if step := agree.InferPrecision(slices.Values(seen)).Step; step >= 1e-6 && step <= 1e-2 {
 		f.step = step
 	}
 	ratios := series{}

@@ -47,6 +47,7 @@ func TestTextFaultsAreNamed(t *testing.T) {
 		{"length/constant-mean-length", "256", func(r *ranker) { r.length = half + "256" }},
 		{"length/mean-length-off-by-one", "N + 1", func(r *ranker) { r.length = half + "(mean*N/(N + 1))" }},
 		{"length/length-counts-characters", "", func(r *ranker) { r.length = "1 - b + b*characters/mean" }},
+		{"length", "rounded", func(r *ranker) { r.length = "1 - b + b*4*floor(length/4 + 1)/mean" }},
 		{"query", "query_terms=distinct", func(r *ranker) { r.term = "score" }},
 		{"factor/sign-reversed", "", func(r *ranker) { r.query = "0 - score" }},
 		{"pruning/unsafe-pruning", "", func(r *ranker) { r.top = boundedBy(0.98) }},
@@ -72,7 +73,7 @@ func TestTextFaultsAreNamed(t *testing.T) {
 		c.change(r)
 		expect(t, locateText(t, r, dialect.Reference()), c.want, c.phrase)
 		// A ranker in Python must be done within two seconds.
-		if r.requests > 260 {
+		if r.requests > 300 {
 			t.Errorf("%s took %d requests", c.want, r.requests)
 		}
 	}
@@ -109,6 +110,28 @@ func TestEachDialectAgreesWithItselfAndKeepsAFaultsName(t *testing.T) {
 				expect(t, must(t)(locate.Text(t.Context(), &speaker{Dialect: wrong}, declared, bm25.Defaults(), options)), "length/b-ignored", "b = 0.35,")
 			}
 		})
+	}
+}
+
+func TestOtherDialectsAreNamedPartByPart(t *testing.T) {
+	cosine, miniSearch, rounding := dialect.Reference(), dialect.Reference(), dialect.Reference()
+	cosine.TF, cosine.IDF, cosine.Norm = dialect.Raw, dialect.Sklearn, dialect.Cosine
+	miniSearch.TF, miniSearch.Delta, miniSearch.Length, miniSearch.Coordination = dialect.PlusMatched, 0.5, dialect.DistinctTokens, dialect.TermsMatched
+	rounding.TermDecimals = 3
+	for want, d := range map[string]dialect.Dialect{
+		"idf=sklearn tf=raw norm=cosine": cosine, "tf=bm25-plus-matched delta=0.5 length=distinct coordination=matched": miniSearch, "": rounding,
+	} {
+		declared, got := dialect.Reference(), []string{}
+		if !d.TF.Saturates() {
+			declared.TF = dialect.Logarithmic
+		}
+		found := must(t)(locate.Text(t.Context(), &speaker{Dialect: d}, declared, bm25.Defaults(), locate.Options{Radius: sixDigits.Radius}))
+		for _, difference := range found {
+			got = append(got, strings.Join(difference.Declare, " "))
+		}
+		if strings.Join(got, " ") != want || want == "" && found != nil {
+			t.Errorf("want %s, got %s", want, summaries(found))
+		}
 	}
 }
 

@@ -40,6 +40,7 @@ func (f *formula) readQueries() (matched, partial readings) {
 	ask(&matched, "one in no document, then the word", unknown, words[0])
 	ask(&partial, "and 1 that the document lacks", words[0], lacked[0])
 	ask(&partial, "and 3 that the document lacks", lacked[0], lacked[1], words[0], lacked[2])
+	f.paysAbsent = len(partial) == 3 && paysAbsent(partial.under(f.declared))
 	return matched, partial
 }
 
@@ -59,8 +60,7 @@ func whateverIDF(d dialect.Dialect, all readings) (kept readings) {
 	return kept
 }
 
-func (f *formula) locateQuery() {
-	matched, partial := f.readQueries()
+func (f *formula) locateQuery(matched, partial readings) {
 	if len(partial) != 3 {
 		return
 	}
@@ -69,7 +69,7 @@ func (f *formula) locateQuery() {
 	}
 	all := slices.Concat(matched, partial[1:])
 	// What an absent term earns is the tf part's business, and comes on top whatever the query part does.
-	paid, declaredPaid := paysAbsent(partial.under(f.fitted)), f.fitted.TermWeight(0, 1) > 0
+	paid, declaredPaid := f.paysAbsent, f.fitted.TermWeight(0, 1) > 0
 	switch {
 	case all.under(f.fitted).agrees():
 		return

@@ -39,7 +39,7 @@ var watched = texts{padded(4, word(0)), padded(16, word(0), word(0))}
 func (s statistics) corpus() texts {
 	corpus := slices.Clone(watched)
 	for rest := int(s.mean*float64(s.n)+0.5) - watched.tokens(); len(corpus) < s.n; {
-		words := padded(rest / (s.n - len(corpus)))
+		words := unique(corpus.tokens(), rest/(s.n-len(corpus)))
 		if len(corpus) < s.df {
 			words[0] = word(0)
 		}

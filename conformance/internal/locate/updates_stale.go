@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rankspec/rankspec/impl/rank"
 )
 
 // source is a value that a statistic may have after an update.
@@ -53,28 +55,35 @@ func (u update) guesses() (all []staleness) {
 	return all
 }
 
+// watchedIn returns the scores in a fresh index.
+func (s *searcher) watchedIn(docs []rank.Document) map[string]float64 {
+	s.index(docs)
+	return s.scores(word(0))
+}
+
 func (s *searcher) explainStale(u update, got map[string]float64) explanation {
-	var cached string
-	if s.apply(u, false) {
-		unsearched := s.scores(word(0))
-		if s.index(u.after()); s.watchedAlike(unsearched, s.scores(word(0))) {
-			cached = ", but only after an earlier search, so a cache is not cleared"
+	unexplained := says("after %s, documents that it did not touch score otherwise than in a fresh index", u.operation)
+	// A guess proves nothing of a ranker whose scores depend on more than the three statistics.
+	for _, docs := range [][]rank.Document{u.before, u.after()} {
+		if !s.watchedAlike(s.watchedIn(docs), s.watchedIn(statisticsOf(docs).corpus().documents())) {
+			return unexplained
 		}
 	}
 	for _, guess := range u.guesses() {
-		if s.index(guess.corpus().documents()); !s.watchedAlike(got, s.scores(word(0))) {
+		if !s.watchedAlike(got, s.watchedIn(guess.corpus().documents())) {
 			continue
 		}
 		last := len(guess.names) - 1
 		stale := strings.TrimPrefix(strings.Join(guess.names[:last], ", ")+" and "+guess.names[last], " and ")
-		e := says("%s leaves %s stale%s", u.operation, stale, cached)
+		e := says("%s leaves %s stale", u.operation, stale)
 		switch {
-		case cached != "":
+		case s.apply(u, false) && s.watchedAlike(s.scores(word(0)), s.watchedIn(u.after())):
+			e.summary += ", but only after an earlier search, so a cache is not cleared"
 			return e.named("statistics-cached", "Clear the cache at every update.")
 		case u.operation == "delete" && len(guess.names) == 3:
 			return e.named("deleted-documents-counted", "Take them out of N, df and the mean length, or merge them away before searching.")
 		}
 		return e.named("stale-statistics", fmt.Sprintf("Keep %s current through %s.", stale, u.operation))
 	}
-	return says("after %s, documents that it did not touch score otherwise than in a fresh index%s", u.operation, cached)
+	return unexplained
 }

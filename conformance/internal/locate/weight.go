@@ -20,7 +20,8 @@ var frequencies = []int{1, 2, 3, 5, 9, 40, 300}
 const (
 	anchorDoc    = iota
 	plainDoc     // The next four and twinDoc have as many tokens as this one.
-	longWordsDoc // It has more characters.
+	rareWordsDoc // Its other words are in no other document.
+	longWordsDoc // So are these, and they have more characters.
 	fewWordsDoc  // It has fewer distinct words.
 	oneRepeatDoc // It has as few distinct words, and one of them very often.
 	frequentDoc  // It has every word at its frequency.
@@ -28,7 +29,7 @@ const (
 )
 
 // lengths are those of the documents from firstLengthDoc on.
-var lengths = []int{1, 2, 5, 10, 20, 27, 39, 61, 100, 250}
+var lengths = []int{1, 2, 5, 10, 20, 27, 39, 61, 100, 250, 251}
 
 var twinDoc = firstLengthDoc + len(lengths)
 
@@ -44,7 +45,7 @@ func weightCorpus() texts {
 	rest := padded(size - len(usual))
 	long := strings.Fields(strings.Join(rest, "kumbapdintok ") + "kumbapdintok")
 	corpus := texts{
-		padded(size, once...), slices.Concat(usual, rest), slices.Concat(usual, long),
+		padded(size, once...), slices.Concat(usual, rest), slices.Concat(usual, unique(0, len(rest))), slices.Concat(usual, long),
 		slices.Concat(usual, slices.Repeat(rest[:4], len(rest)/4)), slices.Concat(usual, rest[:3], times(len(rest)-3, rest[3])),
 		padded(len(all)+10, all...),
 	}
@@ -56,7 +57,7 @@ func weightCorpus() texts {
 		}
 	}
 	// The twin comes last, and the others keep every word in under half of the documents.
-	return append(corpus, corpus[plainDoc]).with(22, 7)
+	return append(corpus, corpus[plainDoc]).with(24, 7)
 }
 
 // weights is the scores of each word in one corpus.
@@ -174,19 +175,24 @@ type lengthPair struct {
 
 var lengthPairs = []lengthPair{
 	{[2]int{plainDoc, twinDoc}, "the same words, indexed later", "differs between two copies of a document, so it depends on when each was indexed", ""},
-	{[2]int{plainDoc, longWordsDoc}, "as many tokens, more characters", "changes when the other words get longer, so it counts characters", ""},
+	{
+		[2]int{plainDoc, rareWordsDoc}, "as many tokens, rarer words", "changes when the other words are rarer, as the norm of a TF-IDF vector does",
+		"stays the same when the other words are rarer, so it is not the norm of a TF-IDF vector",
+	},
+	{[2]int{rareWordsDoc, longWordsDoc}, "as many tokens, more characters", "changes when the other words get longer, so it counts characters", ""},
 	{
 		[2]int{plainDoc, fewWordsDoc}, "as many tokens, fewer distinct", "changes when the other words repeat, so it counts distinct words",
 		"stays the same when the other words repeat, so it does not count distinct words",
 	},
 	{[2]int{firstLengthDoc + 1, twinDoc - 1}, "", "changes the score, which the declared formula does not", "does not change the score"},
+	{[2]int{twinDoc - 2, twinDoc - 1}, "", "is not rounded as declared", "gives 250 and 251 tokens one score, so it is rounded or capped"},
 }
 
 // lengthInvariants finds what the score depends on and should not, or the reverse, whatever the curve of tf.
 func (f *formula) lengthInvariants(all []weights) (series, explanation) {
 	for _, pair := range lengthPairs {
 		s := all[0].column(f.declared, pair.docs[:]...)
-		if s.blank() || s.varies() != s.flat() {
+		if s.agrees() || s.varies() != s.flat() {
 			continue
 		}
 		if pair.label != "" {
@@ -215,4 +221,29 @@ func (f *formula) lengthTable(all []weights) Table {
 		}
 	}
 	return all[0].byLength(f.declared).relative("length", "score")
+}
+
+// locateCosine comes first in a TF-IDF, since a vector's norm changes what every other probe must expect.
+// The words of a document all have one df, so that its norm follows from their number whatever the IDF.
+func (f *formula) locateCosine() {
+	if f.declared.TF.Saturates() {
+		return
+	}
+	short, long := append(unique(0, 3), word(0)), append(unique(3, 15), word(0))
+	corpus := texts{short, short[:3], short[:3], long, long[:15], long[:15], append(unique(18, 3), word(0))}
+	all := f.read(f.load(corpus.with(9, 4)), "", []string{word(0)}, 0, 3, 6)
+	other := f.declared
+	if other.Norm = dialect.Cosine; f.declared.Norm == dialect.Cosine {
+		other.Norm = ""
+	}
+	if s := all.under(other); s.blank() || !s[:2].agrees() || s.pick(0, 2).flat() == (other.Norm == dialect.Cosine) {
+		return
+	}
+	all[0].label, all[1].label = "4", "16"
+	e := explanation{summary: "divides the score by the norm of the document's TF-IDF vector, as a cosine does", declare: []string{"norm=cosine"}}
+	if other.Norm == "" {
+		e = explanation{summary: "does not change the score, so the document's vector is not normalised", declare: []string{"norm=none"}}
+	}
+	f.report(Length, e, all[:2].under(f.declared).relative("length", "score"))
+	f.declared, f.fitted = other, other
 }

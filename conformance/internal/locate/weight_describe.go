@@ -27,8 +27,13 @@ func (f *formula) explainTogether(all []weights) (tf, length explanation) {
 
 // nameCurve names the tf part of a formula that has no length norm.
 func (f *formula) nameCurve(all []weights, row series) explanation {
+	for _, d := range variants(f.fitted, "tf")[1:] {
+		if !d.TF.Saturates() && all[0].row(d, frequentDoc).agrees() {
+			return f.adopt(d)
+		}
+	}
 	w := f.newWeightFit(all)
-	for _, m := range curveModels(weightModel{dialect: f.declared})[1:] {
+	for _, m := range f.curveModels(weightModel{dialect: f.declared})[1:] {
 		if m.curve.of != nil && w.fitsRows(m) {
 			return m.curve.explanation
 		}

@@ -109,7 +109,12 @@ func (w *weightFit) fits(m *weightModel, free ...string) bool {
 			}
 		}
 		return w.measured
-	})
+	}) && !w.idleDelta(m.dialect)
+}
+
+// idleDelta reports whether a form of tf fits only by turning itself into plain BM25.
+func (w *weightFit) idleDelta(d dialect.Dialect) bool {
+	return d.TF != w.declared.TF && d.TF.UsesDelta() && d.Delta < 0.01
 }
 
 // fitsRows reports whether a model's curve of tf fits each of two documents, whatever their length norms.
@@ -157,7 +162,7 @@ func (w *weightFit) lengthModels() []weightModel {
 }
 
 // curveModels are the model with each known tf part, the declared one first.
-func curveModels(m weightModel) (models []weightModel) {
+func (f *formula) curveModels(m weightModel) (models []weightModel) {
 	models = append(models, m)
 	for _, c := range curves {
 		other := m
@@ -165,9 +170,12 @@ func curveModels(m weightModel) (models []weightModel) {
 		models = append(models, other)
 	}
 	for _, d := range variants(m.dialect, "tf")[1:] {
-		other := m
-		other.dialect = d
-		models = append(models, other)
+		// Twins that differ only in what an absent term earns fit these probes alike.
+		if paid := d.TermWeight(0, 1) > 0; paid == f.paysAbsent {
+			other := m
+			other.dialect = d
+			models = append(models, other)
+		}
 	}
 	return models
 }
@@ -191,7 +199,7 @@ func (w *weightFit) fitLength(m weightModel, free ...string) (weightModel, bool)
 
 // search returns a model that explains every measurement: of those that do, one that changes the least.
 func (w *weightFit) search(lengths []weightModel) (weightModel, bool) {
-	curves := curveModels(lengths[0])
+	curves := w.curveModels(lengths[0])
 	for _, m := range slices.Concat(lengths, curves) {
 		if w.fits(&m) {
 			return m, true
@@ -203,21 +211,32 @@ func (w *weightFit) search(lengths []weightModel) (weightModel, bool) {
 	if m, ok := w.fitLength(lengths[0]); ok {
 		return m, true
 	}
-	for i, c := range curves {
-		if !w.fitsRows(c, "delta", "k1") && (i > 0 || !w.fitsRows(c)) {
-			continue
+	curves = slices.DeleteFunc(curves, func(c weightModel) bool { return !w.fitsRows(c) && !w.fitsRows(c, "delta", "k1") })
+	// BM25L is BM25+ at another k1, so every curve is tried before more numbers are freed.
+	for _, free := range [][]string{{"delta"}, {"delta", "k1"}} {
+		if m, ok := w.fitPairs(curves, lengths, free); ok {
+			return m, true
 		}
-		for _, free := range [][]string{{"delta"}, {"delta", "k1"}, {"delta", "b"}, {"delta", "k1", "b"}} {
-			for _, length := range lengths {
-				m := length
-				m.curve, m.dialect.TF, m.dialect.Delta = c.curve, c.dialect.TF, c.dialect.Delta
-				if w.fits(&m, free...) {
-					return m, true
-				}
+		for _, c := range curves {
+			if m, ok := w.fitLength(c, free...); ok {
+				return m, true
 			}
 		}
-		if m, ok := w.fitLength(c, "delta", "k1"); ok {
+		if m, ok := w.fitPairs(curves, lengths, append(free, "b")); ok {
 			return m, true
+		}
+	}
+	return weightModel{}, false
+}
+
+// fitPairs tries each tf part with each length part.
+func (w *weightFit) fitPairs(curves, lengths []weightModel, free []string) (weightModel, bool) {
+	for _, c := range curves {
+		for _, m := range lengths {
+			m.curve, m.dialect.TF, m.dialect.Delta = c.curve, c.dialect.TF, c.dialect.Delta
+			if w.fits(&m, free...) {
+				return m, true
+			}
 		}
 	}
 	return weightModel{}, false
