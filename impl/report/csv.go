@@ -20,7 +20,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 	t := tables[0]
 	marked := t.markedColumns()
 	var header []string
-	for c, name := range t.Header {
+	for c, name := range t.distinctHeader() {
 		if header = append(header, textCell(name)); marked[c] {
 			header = append(header, textCell(name+" against "+t.MarksMean))
 		}
@@ -48,3 +48,20 @@ func (r *Report) writeCSV(w io.Writer) error {
 }
 
 func textCell(text string) string { return spreadsheet.GuardID(Printable(text)) }
+
+// distinctHeader qualifies a repeated name, such as "judged", by the column that it follows: programs look columns up by name.
+func (t Table) distinctHeader() []string {
+	uses := map[string]int{}
+	for _, name := range t.Header {
+		uses[name]++
+	}
+	header, last := make([]string, len(t.Header)), ""
+	for c, name := range t.Header {
+		if uses[name] == 1 {
+			header[c], last = name, name
+		} else {
+			header[c] = strings.TrimSpace(last + " " + name)
+		}
+	}
+	return header
+}

@@ -85,17 +85,6 @@ func (r *Report) Write(w io.Writer, format Format, o Options) error {
 	return err
 }
 
-// WriteText writes the report for a terminal or a log.
-func (r *Report) WriteText(w io.Writer, colour bool) error {
-	return r.Write(w, Text, Options{Colour: colour})
-}
-
-// WriteMarkdown writes the report for a pull request.
-func (r *Report) WriteMarkdown(w io.Writer) error { return r.Write(w, Markdown, Options{}) }
-
-// WriteJUnit writes the cases as a test suite.
-func (r *Report) WriteJUnit(w io.Writer) error { return r.Write(w, JUnit, Options{}) }
-
 // warningLines has each warning on one line.
 func (r *Report) warningLines() List {
 	var lines List

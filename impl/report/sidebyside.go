@@ -46,7 +46,7 @@ func (r Ranking) place(id string) int {
 }
 
 func (s SideBySide) plain() []plainBlock {
-	const titleLength = 40
+	const titleLength = 60
 	table := Table{Header: []string{"rank", s.A.Name, "grade", s.B.Name, "grade"}}
 	for i := range max(len(s.A.Docs), len(s.B.Docs)) {
 		row := []string{strconv.Itoa(i + 1)}

@@ -53,3 +53,11 @@ func ExampleTable_latex() {
 	// \end{tabular}
 	// \end{table}
 }
+
+func ExampleTable_csvWithRepeatedNames() {
+	table := report.Table{Header: []string{"run", "AP", "judged", "RR", "judged"}, Rows: [][]string{{"a", "0.5", "10%", "1", "20%"}}}
+	_ = (&report.Report{Blocks: []report.Block{table}}).Write(os.Stdout, report.CSV, report.Options{})
+	// Output:
+	// run,AP,AP judged,RR,RR judged
+	// a,0.5,10%,1,20%
+}

@@ -33,7 +33,7 @@ func writePage(results []result) error {
 		if _, err := fmt.Fprintf(w, "%s%s\n", prose, marker); err != nil {
 			return err
 		}
-		return resultsReport(results).WriteMarkdown(w)
+		return resultsReport(results).Write(w, report.Markdown, report.Options{})
 	})
 }
 
