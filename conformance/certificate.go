@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/cases"
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/rankspec/rankspec/conformance/dialect"
-	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/internal/identify"
+	"github.com/rankspec/rankspec/conformance/internal/law"
+	"github.com/rankspec/rankspec/conformance/internal/locate"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 // Certificate is the result of a certification, with all that it takes to repeat it.
@@ -17,17 +20,24 @@ type Certificate struct {
 	// Pass is set when no law failed unexpectedly, none passed unexpectedly, and no required one was skipped.
 	Pass     bool      `json:"pass"`
 	Findings []Finding `json:"findings"`
+	// Differs lists the parts of the ranker that differ from the contract, and Differences has what was measured of them.
+	Differs     []locate.Part       `json:"differs"`
+	Differences []locate.Difference `json:"differences"`
+	// Declaration holds flags under which the ranker, which fails its formula's laws, was tried and passed them.
+	Declaration []string `json:"declaration,omitempty"`
 	// Result is the formula that fits the scores, for the lexical contracts and rrf.
 	identify.Result `json:",inline"`
 	// Level is the agreement that the scores reach, and Factor the one that they were allowed.
-	Level  agree.Level `json:"level"`
+	Level  Level       `json:"level"`
 	Factor float64     `json:"factor"`
-	Recall *Recall     `json:"recall,omitzero"`
+	Recall *law.Recall `json:"recall,omitzero"`
 	Laws   []Outcome   `json:"laws"`
 	// LeftOut lists the contract's laws that its settings, the level or an approximate index do not promise.
 	LeftOut []string `json:"left_out"`
 	// Unsupported lists the operations that were tried and that the subject lacks.
 	Unsupported []string `json:"unsupported"`
+	// Warnings say what could not be tested, beyond that.
+	Warnings []string `json:"warnings,omitempty"`
 	// Replay marks a run of saved counterexamples, which certifies nothing else.
 	Replay bool `json:"replay"`
 
@@ -35,9 +45,10 @@ type Certificate struct {
 	// Settings are as they were declared, and Params is every setting in force.
 	Settings      []string       `json:"settings"`
 	Params        dialect.Params `json:"params"`
-	RequiredLevel agree.Level    `json:"required_level"`
+	RequiredLevel Level          `json:"required_level"`
 	MinRecall     float64        `json:"min_recall,omitzero"`
 	RequireAll    bool           `json:"require_all"`
+	Require       []string       `json:"require,omitempty"`
 	KnownFailures []KnownFailure `json:"known_failures"`
 	Seed          uint64         `json:"seed"`
 	Cases         int            `json:"cases"`
@@ -53,15 +64,6 @@ type Fixture struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Digest  string `json:"digest"`
-}
-
-// Recall is the share of exact search's top K that a dense index found.
-type Recall struct {
-	Value       float64 `json:"value"`
-	Threshold   float64 `json:"threshold"`
-	K           int     `json:"k"`
-	Queries     int     `json:"queries"`
-	cases.Cloud `json:",inline"`
 }
 
 // Status is what became of a law.
@@ -83,6 +85,8 @@ type Outcome struct {
 	Required bool   `json:"required"`
 	// Cases counts the cases that tested the law.
 	Cases int `json:"cases"`
+	// See is the law whose finding covers this one's failure.
+	See string `json:"see,omitempty"`
 	// Reason says why it was skipped.
 	Reason string `json:"reason,omitempty"`
 }
@@ -92,34 +96,12 @@ func (o Outcome) OK() bool {
 	return o.Status == Passed || o.Status == FailedAsKnown || o.Status == Skipped && !o.Required
 }
 
-// Finding is a broken law.
-type Finding struct {
-	ID      string `json:"id"`
-	Message string `json:"message"`
-	// Details are the arithmetic behind what was expected.
-	Details []string `json:"details"`
-	// Fault is the name of the known fault that explains it, if one does.
-	Fault  string `json:"fault,omitempty"`
-	Cause  string `json:"cause,omitempty"`
-	Remedy string `json:"remedy,omitempty"`
-	// FoundBy is the law that was being tested, where that is another.
-	FoundBy        string     `json:"found_by,omitempty"`
-	Counterexample cases.Case `json:"counterexample"`
-}
-
-// Lines says why the law is broken and what to do, below the message.
-func (f Finding) Lines() []string {
-	lines := slices.Concat(f.Counterexample.Lines(), f.Details)
-	if f.Fault != "" {
-		lines = append(lines, "Fault "+f.Fault+": "+f.Cause, f.Remedy)
-	}
-	return lines
-}
-
 // Describe gives an outcome of the certificate as one line, and any further lines.
 func (c *Certificate) Describe(o Outcome) (summary string, details []string) {
 	at := slices.IndexFunc(c.Findings, func(f Finding) bool { return f.ID == o.ID })
 	switch {
+	case o.Status == Failed && o.See != "":
+		return "broken too: mend " + o.See + " first", nil
 	case o.Status == Failed:
 		return c.Findings[at].Message, c.Findings[at].Lines()
 	case o.Status == FailedAsKnown:
@@ -130,10 +112,16 @@ func (c *Certificate) Describe(o Outcome) (summary string, details []string) {
 		return "required, but not tested: " + o.Reason, nil
 	case o.Status == Skipped:
 		return "optional: " + o.Reason, nil
-	case o.Cases == 1:
-		return "1 case", nil
 	}
-	return fmt.Sprintf("%d cases", o.Cases), nil
+	return report.Quantity(o.Cases, "case"), nil
+}
+
+// Advice gives the flags that declare what the ranker computes, as a sentence, or "" where none were found.
+func (c *Certificate) Advice() string {
+	if c.Declaration == nil {
+		return ""
+	}
+	return "To declare that formula: " + shellescape.QuoteCommand(c.Declaration)
 }
 
 // Err is nil for a pass, and otherwise describes every law that stands in its way.
@@ -148,5 +136,5 @@ func (c *Certificate) Err() error {
 			lines = append(lines, strings.Join(append([]string{o.ID + ": " + summary}, details...), "\n    "))
 		}
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return errors.New(strings.TrimSpace(strings.Join(append(lines, c.Advice()), "\n")))
 }

@@ -1,241 +1,167 @@
 package conformance
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/rankspec/rankspec/conformance/cases"
-	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
-	"github.com/rankspec/rankspec/conformance/internal/identify"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
+	"github.com/rankspec/rankspec/conformance/internal/law"
+	"github.com/rankspec/rankspec/conformance/internal/locate"
 )
-
-// Plan is a certification whose options have been checked.
-type Plan struct {
-	options Options
-	claim   claim.Claim
-	laws    []Law
-	leftOut []string
-	// formula is the first law of the claim's family, which compares scores with the formula's.
-	formula Law
-}
-
-// NewPlan checks options, so that a mistake in them shows before a ranker is started.
-func NewPlan(options Options) (*Plan, error) {
-	declared, err := options.declare()
-	if err != nil {
-		return nil, err
-	}
-	s := &session{claim: declared, options: options}
-	p := &Plan{options: options, claim: declared}
-	for _, law := range Laws() {
-		if p.formula.ID == "" && p.aboutFormula(law.ID) {
-			p.formula = law
-		}
-		switch {
-		case !declared.Is(law.Families...):
-		case law.when == nil || law.when(s):
-			p.laws = append(p.laws, law)
-		default:
-			p.leftOut = append(p.leftOut, law.ID)
-		}
-	}
-	for _, k := range options.KnownFailures {
-		if err := k.check(p.laws, "under this contract and its settings no law is tested with the id"); err != nil {
-			return nil, fmt.Errorf("known failures: %w", err)
-		}
-	}
-	if err := p.checkReplay(); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *Plan) checkReplay() error {
-	if p.options.Replay != nil && len(p.options.Replay) == 0 {
-		return errors.New("there is no counterexample to replay")
-	}
-	for _, f := range p.options.Replay {
-		if err := f.Counterexample.Check(); err != nil {
-			return fmt.Errorf("the counterexample of %s cannot be replayed: %w", f.ID, err)
-		}
-		if !slices.ContainsFunc(p.laws, f.isFoundBy) || !p.claim.Covers(f.Counterexample) {
-			return fmt.Errorf("the counterexample of %q is not a case of this contract and its settings", f.ID)
-		}
-	}
-	return nil
-}
-
-func (f Finding) isFoundBy(law Law) bool { return cmp.Or(f.FoundBy, f.ID) == law.ID }
 
 // Certify holds a subject to a contract. A subject that breaks laws gets a certificate that does not
 // pass; an error means bad options, or a subject that could not be tested.
 func Certify(ctx context.Context, subject Subject, options Options) (*Certificate, error) {
-	plan, err := NewPlan(options)
+	claim, err := options.declare()
 	if err != nil {
 		return nil, err
 	}
-	return plan.Certify(ctx, subject)
-}
-
-// Certify is the function [Certify] with the plan's options.
-func (p *Plan) Certify(ctx context.Context, subject Subject) (*Certificate, error) {
-	s, certificate := p.newSession(ctx, subject), p.blank()
-	tallies, err := p.run(s, certificate)
-	if err != nil {
+	config := law.Config{Seed: options.Seed, Cases: options.Cases, Timeout: options.Timeout, Replay: options.Replay}
+	for _, k := range options.KnownFailures {
+		config.Known = append(config.Known, k.Law)
+	}
+	c := certification{options: options, Session: law.NewSession(ctx, subject, claim, config), known: options.KnownFailures}
+	if err := c.run(); err != nil {
 		return nil, err
 	}
-	if refusal := s.finding(answers); refusal != nil && !s.answered {
-		return nil, fmt.Errorf("the ranker gave no answer at all: %s", refusal.Message)
-	}
-	if err := s.diagnose(p.laws, certificate.Identified); err != nil {
+	if err := c.reviewFormula(); err != nil {
 		return nil, err
 	}
-	p.conclude(s, tallies, certificate)
-	return certificate, nil
+	return c.certificate(), nil
 }
 
-func (p *Plan) newSession(ctx context.Context, subject Subject) *session {
-	return &session{
-		ctx: ctx, claim: p.claim, options: p.options, scale: unscaled,
-		subject: &guard{subject: subject, timeout: p.options.Timeout, offered: map[string]bool{}},
-	}
-}
-
-func (p *Plan) blank() *Certificate {
-	o := p.options
-	return &Certificate{
-		Contract: o.Contract, Settings: o.Settings, Params: p.claim.Params, RequiredLevel: o.Level, MinRecall: o.MinRecall,
-		RequireAll: o.RequireAll, KnownFailures: o.KnownFailures, Seed: o.Seed, Cases: o.Cases, Timeout: o.Timeout.String(),
-		Replay: o.Replay != nil, Level: agree.None, Factor: 1, LeftOut: p.leftOut, Result: identify.Result{Outcome: identify.NotAttempted},
-	}
-}
-
-// run tests the laws in order, and stops when a foundation fails.
-func (p *Plan) run(s *session, certificate *Certificate) (map[string]tally, error) {
-	advance := func(int) {}
-	if p.options.Progress != nil {
-		advance = p.options.Progress("testing laws", len(p.laws))
-	}
-	tallies, surveyed := map[string]tally{}, false
-	defer func() { advance(len(p.laws) - len(tallies)) }()
-	for _, law := range p.laws {
-		if !law.foundation && !surveyed {
-			if err := p.survey(s, certificate); err != nil {
-				return nil, err
-			}
-			surveyed = true
-		}
-		t, err := s.hold(law, p.casesOf(s, law))
-		if err == nil && law.ID == p.formula.ID && s.anyFactor && s.finding(law.ID) == nil {
-			// Each list has a factor of its own, so the fault lies between the cases.
-			s.anyFactor = false
-			t, err = s.hold(law, p.casesOf(s, law))
-		}
-		if err != nil {
-			return nil, err
-		}
-		tallies[law.ID] = t
-		if advance(1); law.foundation && s.finding(law.ID) != nil {
-			break
-		}
-	}
-	return tallies, nil
-}
-
-// aboutFormula reports whether a law is of the claim's own family, and not about any ranker.
-func (p *Plan) aboutFormula(id string) bool { return strings.HasPrefix(id, string(p.claim.Family)+"/") }
-
-func (p *Plan) survey(s *session, certificate *Certificate) error {
-	seen, err := s.observe(p.formula)
-	if err != nil {
-		return err
-	}
-	if certificate.Level, err = s.calibrate(seen); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(seen, observation.onProbe) {
-		certificate.Fixtures = []Fixture{{Name: probe().Name, Version: probe().Version, Digest: probe().Digest}}
-	}
-	certificate.Result, err = s.identify(seen)
-	s.surveyed = seen
+// Validate refuses bad options, so that a mistake in them can show before a ranker is started.
+func (o Options) Validate() error {
+	_, err := o.declare()
 	return err
 }
 
-func (p *Plan) casesOf(s *session, law Law) (list []cases.Case) {
-	if p.options.Replay != nil {
-		for _, f := range p.options.Replay {
-			if f.isFoundBy(law) {
-				list = append(list, f.Counterexample)
-			}
-		}
-		return list
-	}
-	list = law.cases(p.claim, s.seedOf(law), p.options.Cases)
-	if law.ID == p.formula.ID {
-		// What lowered the level in the survey must fail the law too.
-		for c := range law.draw(p.claim).Draw(surveySeed, surveySize) {
-			list = append(list, c.Whole())
-		}
-		// These come last, so that a fault on one of them is a fault that no smaller case shows.
-		list = append(list, slices.DeleteFunc(cases.AtScale(listsOf(p.claim)), func(c cases.Case) bool { return !p.claim.Covers(c) })...)
-	}
-	return list
+// certification turns what a session finds into a certificate.
+type certification struct {
+	*law.Session
+	options Options
+	known   knownFailures
+	// declaration has been tried.
+	declaration []string
+	// hidden is a fault on a large case, behind a known failure of the formula.
+	hidden *Finding
 }
 
-func (p *Plan) conclude(s *session, tallies map[string]tally, c *Certificate) {
-	c.Pass, c.Recall = true, s.recall
-	if !s.anyFactor {
-		c.Factor = s.scale.Best()
+func (c *certification) run() error {
+	advance, left := func(int) {}, len(c.Tested())
+	if c.options.Progress != nil {
+		advance = c.options.Progress("testing laws", left)
 	}
-	for _, law := range p.laws {
-		finding := s.finding(law.ID)
-		if finding != nil {
-			c.Findings = append(c.Findings, *finding)
-		} else if c.Replay && !slices.ContainsFunc(p.options.Replay, func(f Finding) bool { return f.isFoundBy(law) }) {
-			continue
-		}
-		outcome := p.outcome(s, law, tallies, finding)
-		c.Laws, c.Pass = append(c.Laws, outcome), c.Pass && outcome.OK()
-	}
-	// The survey's cases alone do not earn a level that another case refutes.
-	if c.Level.Meets(c.RequiredLevel) && slices.ContainsFunc(c.Findings, func(f Finding) bool { return p.aboutFormula(f.ID) }) {
-		c.Level = agree.None
-	}
-	for _, op := range slices.Sorted(maps.Keys(s.subject.offered)) {
-		if !s.subject.offered[op] {
-			c.Unsupported = append(c.Unsupported, op)
-		}
-	}
+	defer func() { advance(left) }()
+	return c.Run(func() { left--; advance(1) })
 }
 
-func (p *Plan) outcome(s *session, law Law, tallies map[string]tally, finding *Finding) Outcome {
-	t, reached := tallies[law.ID]
-	o := Outcome{ID: law.ID, Status: Passed, Cases: t.tried}
-	o.Required = p.options.RequireAll || p.options.Replay != nil || law.optional == nil || !law.optional(s)
-	listed, excused := false, false
-	for _, k := range p.options.KnownFailures {
-		if k.Law == law.ID {
-			listed, excused = true, excused || finding != nil && (k.Fault == "" || k.Fault == finding.Fault)
+func (c *certification) certificate() *Certificate {
+	o := c.options
+	out := &Certificate{
+		Pass: true, Differences: c.Differences, Differs: locate.Parts(c.Differences), Declaration: c.declaration,
+		Result: c.Fit, Level: c.Reached, Factor: c.Factor(), Recall: c.Recall, Unsupported: c.Unsupported(), Replay: o.Replay != nil,
+		Contract: o.Contract, Settings: o.Settings, Params: c.Params, RequiredLevel: o.Level, MinRecall: o.MinRecall,
+		RequireAll: o.RequireAll, Require: o.Require, KnownFailures: o.KnownFailures, Seed: o.Seed, Cases: o.Cases, Timeout: o.Timeout.String(),
+	}
+	for _, l := range c.Laws {
+		if l.Check != nil && l.Unpromised {
+			out.LeftOut = append(out.LeftOut, l.ID)
 		}
 	}
+	for _, l := range slices.DeleteFunc(c.Tested(), c.isMoot) {
+		outcome := c.outcome(l)
+		out.Laws, out.Pass = append(out.Laws, outcome), out.Pass && outcome.OK()
+	}
+	c.addFindings(out)
+	if slices.ContainsFunc(c.Surveyed, func(seen law.Observation) bool { return seen.OnProbe() }) {
+		out.Fixtures = []Fixture{{Name: cases.Probe().Name, Version: cases.Probe().Version, Digest: cases.Probe().Digest}}
+	}
+	if c.ExtensionsUntested() {
+		out.Warnings = append(out.Warnings, `The adapter did not answer an unknown operation with {"error": "unsupported"}, so it was not asked for upserts, pages, filters, reloads or changes to vectors.`)
+	}
+	return out
+}
+
+// isMoot reports whether a law has no place in the certificate: a replay did not try it, or it is about
+// a further operation that the ranker lacks and nobody asked for.
+func (c *certification) isMoot(l law.Law) bool {
+	if c.Finding(l.ID) != nil {
+		return false
+	}
+	if c.options.Replay != nil {
+		return !slices.ContainsFunc(c.options.Replay, func(f Finding) bool { return f.Checker() == l.ID })
+	}
+	t, reached := c.Tallies[l.ID]
+	return l.Extension != "" && (!reached || t.Unsupported() || t.Tried == 0 && slices.Contains(c.Unsupported(), l.Extension)) &&
+		!slices.Contains(c.options.Require, l.ID) && !c.known.lists(l.ID)
+}
+
+func (c *certification) outcome(l law.Law) Outcome {
+	t, reached := c.Tallies[l.ID]
+	f := c.Finding(l.ID)
+	o := Outcome{ID: l.ID, Status: Passed, Cases: t.Tried}
+	o.Required = !l.Optional || c.options.RequireAll || c.options.Replay != nil || slices.Contains(c.options.Require, l.ID)
 	switch {
-	case excused:
+	case f != nil && c.known.excuses(*f) && (c.hidden == nil || l.ID != c.Formula):
 		o.Status = FailedAsKnown
-	case finding != nil:
+	case f != nil:
 		o.Status = Failed
 	case !reached:
 		o.Status, o.Reason = Skipped, "an index that keeps earlier documents cannot be tested"
-	case t.skipped() != "":
+	case t.Untested() != "":
 		// Only a missing operation excuses an optional law.
-		o.Status, o.Reason, o.Required = Skipped, t.skipped(), o.Required || t.lacks == ""
-	case listed:
+		o.Status, o.Reason, o.Required = Skipped, t.Untested(), o.Required || !t.Unsupported()
+	case c.known.lists(l.ID):
 		o.Status = UnexpectedPass
 	}
 	return o
+}
+
+// addFindings gives each fault one finding: a law that another's new failure is enough to break joins that one.
+func (c *certification) addFindings(out *Certificate) {
+	for i, o := range out.Laws {
+		f := c.Finding(o.ID)
+		if f == nil {
+			continue
+		}
+		for _, part := range f.Differs {
+			if !slices.Contains(out.Differs, part) {
+				out.Differs = append(out.Differs, part)
+			}
+		}
+		// The survey's cases alone do not earn a level that another case refutes.
+		if c.Reached.Meets(c.Level) && c.OfFormula(c.Law(o.ID)) {
+			out.Level = agree.None
+		}
+		if cause := c.rootCause(*f); o.Status == Failed && cause.ID != o.ID {
+			out.Laws[i].See = cause.ID
+		} else if c.hidden != nil && o.ID == c.Formula {
+			out.Findings = append(out.Findings, *c.hidden)
+		} else {
+			out.Findings = append(out.Findings, *f)
+		}
+	}
+	for i, f := range out.Findings {
+		for _, o := range out.Laws {
+			if o.See == f.ID {
+				out.Findings[i].AlsoBreaks = append(out.Findings[i].AlsoBreaks, o.ID)
+			}
+		}
+	}
+}
+
+// rootCause follows a finding back to the new failure that it follows from, which may be itself.
+func (c *certification) rootCause(f Finding) Finding {
+	root := f
+	for range c.Findings {
+		cause := c.FollowsFrom(root)
+		if cause == nil || c.known.excuses(*cause) {
+			return root
+		}
+		root = *cause
+	}
+	// Findings that follow from each other all stand.
+	return f
 }

@@ -16,9 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/cases"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
-	"github.com/rankspec/rankspec/conformance/mutants"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/bm25"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -42,17 +41,13 @@ func ExampleCertify() {
 	}
 	for _, finding := range certificate.Findings {
 		fmt.Println(finding.ID, "fails on", len(finding.Counterexample.Docs), "documents")
-		fmt.Println(finding.Cause)
 	}
+	fmt.Println("differs:", certificate.Differs)
+	fmt.Println(certificate.Advice())
 	// Output:
 	// bm25/scores fails on 2 documents
-	// The declared k1 is ignored. The scores fit k1 = 1.2.
-}
-
-func mutant(t *testing.T, name, contract string, settings ...string) conformance.Subject {
-	t.Helper()
-	all := mutants.All()
-	return all[slices.IndexFunc(all, func(m mutants.Mutant) bool { return m.Name == name })].New(declare(t, contract, settings...))
+	// differs: [tf]
+	// To declare that formula: --contract bm25 --set k1=1.2
 }
 
 // standings lists the laws that did not simply pass, each with its status and a ! if it is required.
@@ -80,11 +75,13 @@ func searchOnly() conformance.Subject {
 func TestOptionalLawsMayBeSkippedUnlessRequired(t *testing.T) {
 	c := certify(t, searchOnly(), conformance.Options{Cases: 1})
 	wantStandings(t, c, "true [ranker/add=skip ranker/delete=skip ranker/edit=skip]")
-	if diff := cmp.Diff([]string{"add", "delete"}, c.Unsupported); diff != "" || c.Identified.Contract != "bm25" || c.Fixtures[0].Name != "probe" {
+	if diff := cmp.Diff([]string{"add", "delete", "reload", "search_filtered", "search_page", "upsert"}, c.Unsupported); diff != "" || c.Identified.Contract != "bm25" || c.Fixtures[0].Name != "probe" {
 		t.Errorf("%+v\n%s", c, diff)
 	}
 	wantStandings(t, certify(t, searchOnly(), conformance.Options{Cases: 1, RequireAll: true}),
 		"false [ranker/add=skip! ranker/delete=skip! ranker/edit=skip!]")
+	wantStandings(t, certify(t, searchOnly(), conformance.Options{Cases: 1, Require: []string{"ranker/upsert"}}),
+		"false [ranker/add=skip ranker/delete=skip ranker/edit=skip ranker/upsert=skip!]")
 }
 
 // oneForm hides from a dense ranker either its text or its vectors.
@@ -108,18 +105,18 @@ func (o oneForm) IndexVectors(ctx context.Context, vectors []protocol.Vector) er
 }
 
 func TestADenseRankerNeedsTextOrVectors(t *testing.T) {
-	const noText = " ranker/add=skip ranker/delete=skip ranker/edit=skip]"
+	const noText = " ranker/own-words=skip ranker/add=skip ranker/delete=skip ranker/edit=skip]"
 	for _, c := range []struct {
 		text           bool
 		embedder, want string
 	}{
 		{true, "as-offered", "true [dense/scale=skip dense/precision=skip dense/recall=skip]"},
 		{false, "as-offered", "true [ranker/index-replaces=skip" + noText},
-		{false, "hash", "false [ranker/index-replaces=skip!" + noText},
+		{false, "hash", "false [ranker/index-replaces=skip! ranker/own-words=skip! ranker/add=skip ranker/delete=skip ranker/edit=skip]"},
 		{false, "supplied", "true []"},
 	} {
 		options := conformance.Options{Contract: "dense", Cases: 1, Settings: []string{"embedder=" + c.embedder, "recall.documents=20"}}
-		wantStandings(t, certify(t, oneForm{mutants.Correct(declare(t, "dense")), c.text}, options), c.want)
+		wantStandings(t, certify(t, oneForm{correct(t, "dense"), c.text}, options), c.want)
 	}
 }
 
@@ -162,7 +159,7 @@ func TestKnownFailures(t *testing.T) {
 func TestAKnownFailureDoesNotExcuseTheLawsThatItBlocks(t *testing.T) {
 	options := conformance.Options{Cases: 1, KnownFailures: []conformance.KnownFailure{{Law: "ranker/finite-scores"}}}
 	c := certify(t, mutant(t, "nan-for-empty-field", "bm25"), options)
-	if got := standings(c); c.Pass || !strings.Contains(got, "bm25/scores=skip!") || !strings.Contains(got, "ranker/add=skip!") {
+	if got := standings(c); c.Pass || !strings.Contains(got, "bm25/scores=skip!") || !strings.Contains(got, "ranker/index-order=skip!") {
 		t.Error(got)
 	}
 	options = conformance.Options{Cases: 20, KnownFailures: []conformance.KnownFailure{{Law: "ranker/answers"}}}
@@ -170,7 +167,7 @@ func TestAKnownFailureDoesNotExcuseTheLawsThatItBlocks(t *testing.T) {
 }
 
 func TestARankingWithARepeatMayBeRefused(t *testing.T) {
-	wantStandings(t, certify(t, strict{mutants.Correct(declare(t, "rrf"))}, conformance.Options{Contract: "rrf", Cases: 3}), "true []")
+	wantStandings(t, certify(t, strict{correct(t, "rrf")}, conformance.Options{Contract: "rrf", Cases: 3}), "true []")
 }
 
 type strict struct{ conformance.Subject }
@@ -198,7 +195,7 @@ func TestCounterexamplesReplayFromTheirJSON(t *testing.T) {
 		if len(again.Findings) != len(found) || again.Pass || again.Findings[0].Message != found[0].Message || again.Findings[0].Fault != found[0].Fault {
 			t.Errorf("%s: %v", name, again.Err())
 		}
-		if fixed := certify(t, mutants.Correct(declare(t, contract)), options); !fixed.Pass || len(fixed.Laws) > len(found) {
+		if fixed := certify(t, correct(t, contract), options); !fixed.Pass || len(fixed.Laws) > len(found) {
 			t.Errorf("%s, once fixed: %s", name, standings(fixed))
 		}
 	}
@@ -217,13 +214,13 @@ func TestAFaultIsNamedUnderOtherSettingsToo(t *testing.T) {
 		contract string
 	}{
 		"negative-idf":        {mutant(t, "negative-idf", "bm25", "k1=0.9", "b=0.4", "numerator=one"), "bm25"},
-		"zero-idf":            {mutants.Correct(declare(t, "fts5")), "bm25"},
+		"zero-idf":            {correct(t, "fts5"), "bm25"},
 		"half-precision-ties": {oneForm{mutant(t, "half-precision-ties", "dense"), true}, "dense"},
 		"ranks-from-zero":     {mutant(t, "ranks-from-zero", "hybrid"), "hybrid"},
 		"ideal-cut-at-hits":   {mutant(t, "ideal-cut-at-hits", "ndcg", "gain=exponential"), "ndcg"},
 	} {
 		got := certify(t, c.subject, conformance.Options{Contract: c.contract, Cases: 1})
-		if !slices.ContainsFunc(got.Findings, func(f conformance.Finding) bool { return f.Fault == want }) {
+		if !slices.ContainsFunc(got.Findings, func(f conformance.Finding) bool { return slices.Contains(f.Names(), want) }) {
 			t.Errorf("want %s: %v", want, got.Err())
 		}
 	}
@@ -231,7 +228,7 @@ func TestAFaultIsNamedUnderOtherSettingsToo(t *testing.T) {
 
 func TestAFusionOfSoManyListsIsIdentifiedAndNamed(t *testing.T) {
 	options := conformance.Options{Contract: "rrf", Settings: []string{"weights=3,2,1"}, Cases: 1}
-	if got := certify(t, mutants.Correct(declare(t, "rrf", "weights=3,2,1", "k=10")), options); got.Identified == nil || !slices.Contains(got.Identified.Params, "k=10") {
+	if got := certify(t, correct(t, "rrf", "weights=3,2,1", "k=10"), options); got.Identified == nil || !slices.Contains(got.Identified.Params, "k=10") {
 		t.Errorf("identified %+v", got.Identified)
 	}
 	got := certify(t, onlyLists{mutant(t, "ranks-per-shard", "rrf", options.Settings...), 3}, options)
@@ -256,7 +253,7 @@ func (o onlyLists) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, e
 func TestOneCallDescribesEveryFault(t *testing.T) {
 	err := conformance.TestRanker(mutant(t, "grades-truncated", "ndcg"), "ndcg")
 	want := "the ranker does not meet the ndcg contract (seed 1)\nndcg/fractional-grades: nDCG@"
-	if err == nil || !strings.HasPrefix(err.Error(), want) || !strings.HasSuffix(err.Error(), "\n    Keep grades as floats.") {
+	if err == nil || !strings.HasPrefix(err.Error(), want) || !strings.HasSuffix(err.Error(), "Keep grades as floats.") {
 		t.Errorf("got %v", err)
 	}
 	if conformance.TestRanker(searchOnly(), "bm25", "k1") == nil {
@@ -337,7 +334,7 @@ func TestRapidsOwnSettingsPlayNoPart(t *testing.T) {
 		}()
 	}
 	after := certify(t, mutant(t, "ranks-per-shard", "rrf"), options)
-	if diff := cmp.Diff(before.Laws, after.Laws) + cmp.Diff(before.Findings, after.Findings); diff != "" || after.Laws[0].Cases != 51 {
+	if diff := cmp.Diff(before.Laws, after.Laws) + cmp.Diff(before.Err().Error(), after.Err().Error()); diff != "" || after.Laws[0].Cases != 51 {
 		t.Errorf("%d cases\n%s", after.Laws[0].Cases, diff)
 	}
 	if files, err := os.ReadDir("."); err != nil || len(files) > 0 {

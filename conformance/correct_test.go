@@ -12,9 +12,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
-	"github.com/rankspec/rankspec/conformance/mutants"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -92,19 +90,21 @@ func certifyAltered(t *testing.T, declaration string, change change, options con
 	if words[0] == "dense" {
 		options.Settings = append(options.Settings, "recall.documents=200")
 	}
-	return certify(t, altered{mutants.Correct(declare(t, words[0], options.Settings...)), change}, options)
+	return certify(t, altered{correct(t, words[0], options.Settings...), change}, options)
 }
 
 func TestEveryContractPassesItsOwnFormula(t *testing.T) {
-	for i, declaration := range append(claim.Names(),
+	for i, declaration := range append(conformance.Contracts(),
 		"bm25 idf=rsj", "bm25 factor=-1 idf=rsj-floor-tiny", "bm25 k1=0", "bm25 b=0 match=all", "bm25 b=1 weight.title=2.5 weight.text=0.5",
 		"rrf k=0 weights=2,1,0.5 depth=3", "hybrid k=1 depth=2 bm25.weight=3", "hybrid k1=0",
-		"dense embedder=supplied", "ndcg gain=exponential",
+		"dense embedder=supplied", "ndcg gain=exponential", "ndcg gain=binary ideal=uncut rel=2", "ap rel=2",
+		"dense metric=inner-product", "dense metric=l2 embedder=supplied", "dense metric=l2-squared embedder=supplied",
+		"tfidf norm=cosine tf=raw idf=sklearn", "tfidf idf=lucene-classic",
 	) {
 		t.Run(declaration, func(t *testing.T) {
 			t.Parallel()
 			c := certifyAltered(t, declaration, unchanged, conformance.Options{Seed: baseSeed() + uint64(i), RequireAll: true})
-			if !c.Pass || c.Level != agree.SameScores {
+			if !c.Pass || c.Level != agree.SameScores && declaration != "any" && declaration != "lexical" {
 				t.Errorf("level %s: %v", c.Level, c.Err())
 			}
 		})

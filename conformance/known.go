@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance/mutants"
+	"github.com/rankspec/rankspec/conformance/internal/law"
+	"github.com/rankspec/rankspec/conformance/internal/locate"
 )
 
 // KnownFailure is a law that a ranker is expected to break, so that a gate can ask for no new faults.
@@ -25,7 +26,7 @@ func ParseKnownFailures(text string) ([]KnownFailure, error) {
 			continue
 		}
 		k := KnownFailure{Law: words[0], Fault: strings.Join(words[1:], " ")}
-		if err := k.check(Laws(), "no law has the id"); err != nil {
+		if err := k.check(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
 		known = append(known, k)
@@ -33,14 +34,36 @@ func ParseKnownFailures(text string) ([]KnownFailure, error) {
 	return known, nil
 }
 
-func (k KnownFailure) check(laws []Law, absent string) error {
-	if !slices.ContainsFunc(laws, func(l Law) bool { return l.ID == k.Law }) {
-		return fmt.Errorf("%s %q\nSee 'verify contracts'", absent, k.Law)
+func (k KnownFailure) check() error {
+	laws := Laws()
+	at := slices.IndexFunc(laws, func(l Law) bool { return l.ID == k.Law && l.law.Check != nil })
+	if at < 0 {
+		return fmt.Errorf("no law has the id %q\nSee 'verify contracts'", k.Law)
 	}
-	if k.Fault != "" && !slices.ContainsFunc(mutants.All(), func(m mutants.Mutant) bool {
-		return m.Name == k.Fault && m.Remedy != "" && slices.Contains(m.Laws, k.Law)
-	}) {
+	named := slices.ContainsFunc(laws[at].Catches, func(m law.Mutant) bool { return m.Name == k.Fault && m.Remedy != "" })
+	measured := laws[at].law.Parts != nil && slices.Contains(locate.Faults(), k.Fault)
+	if k.Fault != "" && k.Fault != law.StateKept && !named && !measured {
 		return fmt.Errorf("%s names no fault %q\nSee 'verify contracts %[1]s'", k.Law, k.Fault)
 	}
 	return nil
+}
+
+// knownFailures is a list of them.
+type knownFailures []KnownFailure
+
+func (known knownFailures) lists(id string) bool {
+	return slices.ContainsFunc(known, func(k KnownFailure) bool { return k.Law == id })
+}
+
+// excuses reports whether a finding's law is listed bare, or with names that cover every fault behind it.
+func (known knownFailures) excuses(f Finding) bool {
+	if slices.Contains(known, KnownFailure{Law: f.ID}) {
+		return true
+	}
+	names := f.Names()
+	unlisted := func(name string) bool {
+		return name == "" || !slices.ContainsFunc(known, func(k KnownFailure) bool { return k.Fault == name })
+	}
+	return !slices.ContainsFunc(names, unlisted) &&
+		slices.ContainsFunc(known, func(k KnownFailure) bool { return k.Law == f.ID && slices.Contains(names, k.Fault) })
 }

@@ -2,21 +2,33 @@ package conformance_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/claim"
-	"github.com/rankspec/rankspec/conformance/mutants"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
+	"github.com/rankspec/rankspec/conformance/internal/kind"
+	"github.com/rankspec/rankspec/conformance/internal/law"
+	"github.com/rankspec/rankspec/conformance/protocol"
 )
 
-func declare(t *testing.T, contract string, settings ...string) claim.Claim {
+func declare(t *testing.T, contract string, settings ...string) *law.Claim {
 	t.Helper()
-	c, err := claim.Declare(contract, settings...)
+	claim, err := kind.Declare(contract, settings, law.Demand{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c
+	return claim
+}
+
+func correct(t *testing.T, contract string, settings ...string) protocol.Func {
+	t.Helper()
+	return declare(t, contract, settings...).Reference().Subject()
+}
+
+func mutant(t *testing.T, name, contract string, settings ...string) conformance.Subject {
+	t.Helper()
+	claim := declare(t, contract, settings...)
+	return claim.Forms(claim.Mutants[slices.IndexFunc(claim.Mutants, func(m law.Mutant) bool { return m.Name == name })])[0]
 }
 
 func certify(t *testing.T, subject conformance.Subject, options conformance.Options) *conformance.Certificate {
@@ -35,43 +47,54 @@ func findingOf(c *conformance.Certificate, id string) *conformance.Finding {
 	return nil
 }
 
-func TestEachMutantIsCaughtShrunkAndNamed(t *testing.T) {
-	for i, m := range mutants.All() {
-		t.Run(m.Name, func(t *testing.T) {
-			t.Parallel()
-			options := conformance.Options{Contract: m.Contract, Settings: m.Settings, Seed: baseSeed() + uint64(i), Cases: 6}
-			if m.Contract == "dense" {
-				options.Settings = []string{"recall.documents=200"}
+// eachMutant yields every fault once for each law that it is first caught by, with the first contract that has it.
+func eachMutant(t *testing.T, yield func(contract string, m law.Mutant)) {
+	t.Helper()
+	seen := map[string]bool{}
+	for _, k := range kind.All() {
+		for _, m := range declare(t, k.Name).Mutants {
+			if key := m.Name + " " + m.Laws[0]; !seen[key] {
+				seen[key] = true
+				yield(k.Name, m)
 			}
-			certificate := certify(t, m.New(declare(t, m.Contract, m.Settings...)), options)
-			if wantCaught(t, m, certificate); certificate.Pass || t.Failed() {
-				t.Errorf("the verdict: %v", certificate.Err())
-			}
-		})
+		}
 	}
 }
 
-func wantCaught(t *testing.T, m mutants.Mutant, certificate *conformance.Certificate) {
+func TestEachMutantIsCaughtShrunkAndNamed(t *testing.T) {
+	seed := baseSeed()
+	eachMutant(t, func(contract string, m law.Mutant) {
+		seed++
+		options := conformance.Options{Contract: contract, Settings: m.Under, Seed: seed, Cases: 6}
+		if contract == "dense" {
+			options.Settings = append(options.Settings, "recall.documents=200", "embedder=supplied")
+		}
+		t.Run(contract+"/"+m.Name, func(t *testing.T) {
+			t.Parallel()
+			certificate := certify(t, mutant(t, m.Name, contract, options.Settings...), options)
+			wantCaught(t, m, certificate)
+			if certificate.Pass || t.Failed() {
+				t.Errorf("the verdict: %v", certificate.Err())
+			}
+		})
+	})
+}
+
+func wantCaught(t *testing.T, m law.Mutant, certificate *conformance.Certificate) {
 	t.Helper()
-	name := m.Name
-	if m.Remedy == "" {
-		name = ""
-	}
 	for _, id := range m.Laws {
-		if family, _, _ := strings.Cut(id, "/"); id != m.Laws[0] && family != "ranker" && family != m.Contract {
-			continue
-		}
-		if f := findingOf(certificate, id); f == nil {
+		if !slices.ContainsFunc(certificate.Laws, func(o conformance.Outcome) bool { return o.ID == id && o.Status == conformance.Failed }) {
 			t.Errorf("%s does not catch it", id)
-		} else if f.ID == m.Laws[0] && f.Fault != name {
-			t.Errorf("%s names %q", id, f.Fault)
 		}
+	}
+	if m.Remedy == "" {
+		return
+	}
+	if !slices.ContainsFunc(certificate.Findings, func(f conformance.Finding) bool { return f.Fault == m.Name }) {
+		t.Error("it is not named")
 	}
 	for _, f := range certificate.Findings {
-		if m.Name == "half-searched" && f.Fault == "size-limit" {
-			continue // It is right on a small index.
-		}
-		if f.Fault != "" && f.Fault != name || len(f.Counterexample.IDs()) > 4 {
+		if f.Fault != "" && f.Fault != m.Name || len(f.Counterexample.IDs()) > cases.Small && m.Name != law.SizeLimit {
 			t.Errorf("%s names %q on %d documents", f.ID, f.Fault, len(f.Counterexample.IDs()))
 		}
 	}
@@ -79,12 +102,12 @@ func wantCaught(t *testing.T, m mutants.Mutant, certificate *conformance.Certifi
 
 func TestEachLawHasAMutant(t *testing.T) {
 	var laws, catching []string
-	for _, law := range conformance.Laws() {
-		laws = append(laws, law.ID)
+	for _, l := range conformance.Laws() {
+		if slices.Contains(l.Commands, "certify") {
+			laws = append(laws, l.ID)
+		}
 	}
-	for _, m := range mutants.All() {
-		catching = append(catching, m.Laws...)
-	}
+	eachMutant(t, func(_ string, m law.Mutant) { catching = append(catching, m.Laws...) })
 	slices.Sort(laws)
 	slices.Sort(catching)
 	if catching = slices.Compact(catching); !slices.Equal(laws, catching) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rankspec/rankspec/conformance/claim"
 	"github.com/rankspec/rankspec/conformance/contract"
-	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/kind"
+	"github.com/rankspec/rankspec/conformance/internal/law"
 )
 
 // Defaults and limits of [Options].
@@ -22,11 +22,11 @@ const (
 
 // Options say what a subject is held to. The zero value is BM25 at its defaults.
 type Options struct {
-	// Contract is one of [claim.Names], and Settings are its settings as key=value.
+	// Contract is one of [Contracts], and Settings are its settings as key=value.
 	Contract string
 	Settings []string
 	// Level is the agreement demanded. The default allows one positive factor on every score, except for a measure.
-	Level agree.Level
+	Level Level
 	// Seed picks the generated cases, of which each law gets Cases beside its fixed ones.
 	Seed  uint64
 	Cases int
@@ -34,8 +34,9 @@ type Options struct {
 	Timeout time.Duration
 	// MinRecall, above 0 and up to 1, declares a dense index approximate and sets the recall that it must reach.
 	MinRecall float64
-	// RequireAll makes the optional laws required.
+	// RequireAll makes the optional laws of the basic operations required, and Require the laws with those ids.
 	RequireAll bool
+	Require    []string
 	// KnownFailures are laws that must fail.
 	KnownFailures []KnownFailure
 	// Replay, unless nil, holds findings whose counterexamples are tried in place of any other cases.
@@ -45,32 +46,51 @@ type Options struct {
 }
 
 // declare fills in the defaults, and refuses options that are out of range.
-func (o *Options) declare() (claim.Claim, error) {
-	o.Contract = cmp.Or(o.Contract, string(contract.BM25))
-	c, err := claim.Declare(o.Contract, o.Settings...)
-	if err != nil {
-		return c, err
-	}
-	if c.Is(claim.NDCG) {
-		o.Level = cmp.Or(o.Level, agree.SameScores)
-	}
-	o.Level, o.Seed = cmp.Or(o.Level, agree.Scaled), cmp.Or(o.Seed, DefaultSeed)
+func (o *Options) declare() (*law.Claim, error) {
+	o.Contract, o.Seed = cmp.Or(o.Contract, string(contract.BM25)), cmp.Or(o.Seed, DefaultSeed)
 	o.Cases, o.Timeout = cmp.Or(o.Cases, DefaultCases), cmp.Or(o.Timeout, DefaultTimeout)
+	claim, err := kind.Declare(o.Contract, o.Settings, law.Demand{Level: o.Level, MinRecall: o.MinRecall})
 	switch {
-	case !slices.Contains(agree.Levels(), o.Level):
-		return c, fmt.Errorf("unknown level %q: use one of %s", o.Level, agree.Levels())
-	case c.Is(claim.NDCG) && o.Level != agree.SameScores:
-		return c, errors.New("a measure has one value, so its only level is scores")
+	case err != nil:
+		return nil, err
 	case o.Cases < 1 || o.Cases > MaxCases:
-		return c, fmt.Errorf("the number of cases must be from 1 to %d", MaxCases)
+		return nil, fmt.Errorf("the number of cases must be from 1 to %d", MaxCases)
 	case o.Timeout < 0:
-		return c, errors.New("the timeout must be above 0")
-	case !(o.MinRecall >= 0 && o.MinRecall <= 1):
-		return c, errors.New("the least recall must be above 0 and at most 1")
-	case o.MinRecall > 0 && !c.Is(contract.Dense):
-		return c, errors.New("recall is measured for the dense contract only")
+		return nil, errors.New("the timeout must be above 0")
 	}
-	return c, nil
+	o.Level = claim.Level
+	return claim, o.checkLaws(claim)
 }
 
-func (o *Options) recallThreshold() float64 { return cmp.Or(o.MinRecall, 1) }
+// checkLaws refuses options that name a law which would not be tested.
+func (o *Options) checkLaws(claim *law.Claim) error {
+	tested := func(id string) bool {
+		return slices.ContainsFunc(claim.Tested(), func(l law.Law) bool { return l.ID == id })
+	}
+	const untested = "under this contract and its settings no law is tested with the id %q\nSee 'verify contracts'"
+	for _, k := range o.KnownFailures {
+		if !tested(k.Law) {
+			return fmt.Errorf("known failures: "+untested, k.Law)
+		}
+		if err := k.check(); err != nil {
+			return fmt.Errorf("known failures: %w", err)
+		}
+	}
+	for _, id := range o.Require {
+		if !tested(id) {
+			return fmt.Errorf("required laws: "+untested, id)
+		}
+	}
+	if o.Replay != nil && len(o.Replay) == 0 {
+		return errors.New("there is no counterexample to replay")
+	}
+	for _, f := range o.Replay {
+		if err := f.Counterexample.Check(); err != nil {
+			return fmt.Errorf("the counterexample of %s cannot be replayed: %w", f.ID, err)
+		}
+		if !tested(f.Checker()) || !claim.Covers(f.Counterexample) {
+			return fmt.Errorf("the counterexample of %q is not a case of this contract and its settings", f.ID)
+		}
+	}
+	return nil
+}

@@ -8,8 +8,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/cases"
-	"github.com/rankspec/rankspec/conformance/mutants"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -63,7 +62,7 @@ func (c capped) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, erro
 }
 
 func (c capped) Measure(ctx context.Context, e protocol.Evaluation) (float64, error) {
-	seen := protocol.Evaluation{K: e.K, Run: map[string][]string{}, Qrels: rank.Qrels{}}
+	seen := protocol.Evaluation{Measure: e.Measure, K: e.K, Run: map[string][]string{}, Qrels: rank.Qrels{}}
 	for _, query := range first(slices.Sorted(maps.Keys(e.Qrels)), c.queries) {
 		seen.Run[query] = first(e.Run[query], c.hits)
 		for _, id := range first(slices.Sorted(maps.Keys(e.Qrels[query])), c.docs) {
@@ -98,7 +97,7 @@ func TestARankerThatIsRightOnlyOnSmallInputsFails(t *testing.T) {
 					options.Settings = []string{"recall.documents=20", "embedder=" + map[bool]string{true: "hash", false: "supplied"}[strings.Contains(name, "words")]}
 				}
 				subject := c.limits
-				subject.Subject = mutants.Correct(declare(t, contract, options.Settings...))
+				subject.Subject = correct(t, contract, options.Settings...)
 				got := certify(t, subject, options)
 				if got.Pass || len(got.Findings) != 1 || got.Findings[0].Fault != "size-limit" {
 					t.Fatalf("want the one fault size-limit: %v", got.Err())
@@ -112,7 +111,7 @@ func TestARankerThatIsRightOnlyOnSmallInputsFails(t *testing.T) {
 }
 
 func TestAMeasureThatClipsGradesFails(t *testing.T) {
-	got := certify(t, capped{Subject: mutants.Correct(declare(t, "ndcg")), grade: 4}, conformance.Options{Contract: "ndcg", Cases: 1})
+	got := certify(t, capped{Subject: correct(t, "ndcg"), grade: 4}, conformance.Options{Contract: "ndcg", Cases: 1})
 	if f := findingOf(got, "ndcg/value"); f == nil || f.Fault != "" || len(f.Counterexample.IDs()) > cases.Small {
 		t.Errorf("want a small counterexample, and no fault named: %v", got.Err())
 	}
@@ -120,10 +119,10 @@ func TestAMeasureThatClipsGradesFails(t *testing.T) {
 
 func TestASizeLimitCanBeExcusedWithoutExcusingTheFormula(t *testing.T) {
 	options := conformance.Options{Contract: "bm25", Cases: 1, KnownFailures: []conformance.KnownFailure{{Law: "bm25/scores", Fault: "size-limit"}}}
-	if got := certify(t, capped{Subject: mutants.Correct(declare(t, "bm25")), words: 512}, options); !got.Pass {
+	if got := certify(t, capped{Subject: correct(t, "bm25"), words: 512}, options); !got.Pass {
 		t.Error(got.Err())
 	}
-	if certify(t, capped{Subject: mutants.Correct(declare(t, "bm25", "k1=1.4")), words: 512}, options).Pass {
+	if certify(t, capped{Subject: correct(t, "bm25", "k1=1.4"), words: 512}, options).Pass {
 		t.Error("a wrong k1 passed behind the size limit")
 	}
 }

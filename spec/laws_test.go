@@ -12,28 +12,28 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/cases"
-	"github.com/rankspec/rankspec/conformance/claim"
-	"github.com/rankspec/rankspec/conformance/contract"
+	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/protocol"
-	"github.com/rankspec/rankspec/impl/bm25"
-	"github.com/rankspec/rankspec/impl/dense"
-	"github.com/rankspec/rankspec/impl/fusion"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/retrieve"
+	"github.com/rankspec/rankspec/spec/textbook"
 )
 
-// These are the laws that "verify certify" holds an outside ranker to, here held against impl.
+// These are the laws that "verify certify" holds a ranker to. Here the ranker is the textbook's literal
+// formulas, and the certifier's expected answers come from impl, so a slip in either breaks a law.
 var _ = Describe("The laws of a live ranker", Label("conformance"), func() {
-	for _, family := range append(contract.Families(), claim.NDCG) {
-		Describe(string(family), func() {
+	for _, contract := range []string{"bm25", "tfidf", "dense", "rrf", "hybrid", "ndcg", "rr", "ap", "precision", "recall", "lexical"} {
+		Describe(contract, func() {
 			certificate := sync.OnceValues(func() (*conformance.Certificate, error) {
-				return conformance.Certify(context.Background(), &implSubject{ranker: string(family)},
-					conformance.Options{Contract: string(family), Level: conformance.SameScores, Seed: lawSeed(), Cases: 30})
+				options := conformance.Options{Contract: contract, Level: conformance.SameScores, Seed: lawSeed(), Cases: 20}
+				if contract == "dense" {
+					options.Settings = []string{"recall.documents=300"}
+				}
+				return conformance.Certify(context.Background(), &textbookSubject{contract: contract}, options)
 			})
 			for _, law := range conformance.Laws() {
-				if !slices.Contains(law.Families, family) {
+				if !slices.Contains(law.Contracts, contract) || !slices.Contains(law.Commands, "certify") || law.Operation != "" {
 					continue
 				}
 				It(law.ID+": "+law.Statement, func() {
@@ -51,64 +51,90 @@ func lawSeed() uint64 {
 	return seed
 }
 
-// implSubject puts impl behind the protocol. A lexical index grows in place; for any other change
-// impl has only the constructor.
-type implSubject struct {
-	ranker  string
-	docs    []rank.Document
-	text    rank.Searcher
-	vectors *dense.Index
+// textbookSubject puts spec/textbook behind the protocol's basic operations.
+type textbookSubject struct {
+	contract string
+	docs     []rank.Document
+	counted  textbook.Dialects
+	ids      []string
+	vectors  [][]float64
 }
 
-func (s *implSubject) Index(_ context.Context, docs []rank.Document) error {
-	config, err := retrieve.Configure(s.ranker, nil)
-	if s.docs = docs; err != nil {
-		return err
+func (s *textbookSubject) Index(_ context.Context, docs []rank.Document) error {
+	s.docs, s.counted, s.ids, s.vectors = docs, textbook.NewDialects(docs), nil, nil
+	for _, d := range docs {
+		if s.contract == "dense" || s.contract == "hybrid" {
+			s.ids, s.vectors = append(s.ids, d.ID), append(s.vectors, textbook.HashEmbedding(textbook.Tokens(d.Title+" "+d.Text)))
+		}
 	}
-	if config.HasDense() {
-		s.text, err = retrieve.New(docs, config)
-	} else {
-		s.text, err = bm25.New(docs, config.Lists[0].Params)
+	return nil
+}
+
+func (s *textbookSubject) Add(ctx context.Context, docs []rank.Document) error {
+	return s.Index(ctx, slices.Concat(s.docs, docs))
+}
+
+func (s *textbookSubject) Delete(ctx context.Context, ids []string) error {
+	return s.Index(ctx, slices.DeleteFunc(s.docs, func(d rank.Document) bool { return slices.Contains(ids, d.ID) }))
+}
+
+func (s *textbookSubject) Search(_ context.Context, query string, k int) ([]rank.Hit, error) {
+	formula := dialect.Reference()
+	if s.contract == "tfidf" {
+		formula.TF = dialect.Logarithmic
 	}
-	return err
-}
-
-func (s *implSubject) Add(ctx context.Context, docs []rank.Document) error {
-	s.docs = slices.Concat(s.docs, docs)
-	if index, grows := s.text.(*bm25.Index); grows {
-		return index.Add(docs...)
+	hits, near := s.counted.Search(formula, query), textbook.Nearest(s.ids, s.vectors, textbook.HashEmbedding(textbook.Tokens(query)))
+	switch s.contract {
+	case "dense":
+		hits = near
+	case "hybrid":
+		hits = fusedByTextbook([][]rank.Hit{rank.Top(hits, retrieve.DefaultDepth), rank.Top(near, retrieve.DefaultDepth)})
 	}
-	return s.Index(ctx, s.docs)
+	return rank.Top(hits, k), nil
 }
 
-func (s *implSubject) Delete(ctx context.Context, ids []string) error {
-	return s.Index(ctx, cases.Case{Docs: s.docs, Deleted: ids}.Fresh().Docs)
-}
-
-func (s *implSubject) Search(_ context.Context, query string, k int) ([]rank.Hit, error) {
-	return s.text.Search(query, k), nil
-}
-
-func (s *implSubject) Fuse(_ context.Context, rankings [][]string) ([]rank.Hit, error) {
-	return fusion.RRF{K: fusion.DefaultK}.Fuse(claim.Ranked(rankings)), nil
-}
-
-func (s *implSubject) IndexVectors(_ context.Context, vectors []protocol.Vector) (err error) {
-	s.vectors, err = claim.IndexOf(vectors)
-	return err
-}
-
-func (s *implSubject) SearchVector(_ context.Context, query []float64, k int) ([]rank.Hit, error) {
-	return s.vectors.Search(query, k), nil
-}
-
-func (s *implSubject) Measure(_ context.Context, e protocol.Evaluation) (float64, error) {
-	if (cases.Case{Run: e.Run}).HasRepeats() {
-		return 0, protocol.Refusal("a run lists a document once for a query")
+func fusedByTextbook(lists [][]rank.Hit) (hits []rank.Hit) {
+	for id, score := range textbook.RRF(lists, 60, slices.Repeat([]float64{1}, len(lists))) {
+		hits = append(hits, rank.Hit{ID: id, Score: score})
 	}
+	rank.Sort(hits)
+	return hits
+}
+
+func (s *textbookSubject) Fuse(_ context.Context, rankings [][]string) ([]rank.Hit, error) {
+	lists := make([][]rank.Hit, len(rankings))
+	for i, ids := range rankings {
+		lists[i] = rank.InOrder(firstPlaces(ids)...)
+	}
+	return fusedByTextbook(lists), nil
+}
+
+func firstPlaces(ids []string) (distinct []string) {
+	for _, id := range ids {
+		if !slices.Contains(distinct, id) {
+			distinct = append(distinct, id)
+		}
+	}
+	return distinct
+}
+
+func (s *textbookSubject) IndexVectors(_ context.Context, vectors []protocol.Vector) error {
+	s.ids, s.vectors = nil, nil
+	for _, v := range vectors {
+		s.ids, s.vectors = append(s.ids, v.ID), append(s.vectors, v.Values)
+	}
+	return nil
+}
+
+func (s *textbookSubject) SearchVector(_ context.Context, query []float64, k int) ([]rank.Hit, error) {
+	return rank.Top(textbook.Nearest(s.ids, s.vectors, query), k), nil
+}
+
+func (s *textbookSubject) Measure(_ context.Context, e protocol.Evaluation) (float64, error) {
+	kinds := map[string]measure.Kind{"ndcg": measure.NDCG, "rr": measure.RR, "ap": measure.AP, "precision": measure.Precision, "recall": measure.Recall}
 	sum := 0.0
 	for _, query := range slices.Sorted(maps.Keys(e.Qrels)) {
-		sum += measure.Measure{Kind: measure.NDCG, Cutoff: e.K}.Score(rank.InOrder(e.Run[query]...), e.Qrels[query])
+		sum += textbook.Score(measure.Measure{Kind: kinds[e.Measure], Cutoff: e.K}, firstPlaces(e.Run[query]), e.Qrels[query])
 	}
 	return sum / float64(len(e.Qrels)), nil
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/cases"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/engines"
 	"github.com/rankspec/rankspec/conformance/engines/opensearch"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
@@ -61,7 +61,7 @@ func TestRealEnginesFailTheReferenceForTrueReasons(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			engine, process := start(t, name)
 			certificate := certify(t, process, conformance.Options{Settings: engine.Settings})
-			if certificate.Pass || !slices.ContainsFunc(certificate.Findings, func(f conformance.Finding) bool { return f.ID == law }) {
+			if certificate.Pass || !slices.ContainsFunc(certificate.Laws, func(o conformance.Outcome) bool { return o.ID == law && o.Status == conformance.Failed }) {
 				t.Errorf("want %s broken, got %v", law, certificate.Err())
 			}
 		})

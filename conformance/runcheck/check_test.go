@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/runcheck"
@@ -23,7 +24,7 @@ func heldTo(words string, run *rank.Run) *runcheck.Result {
 func failing(ids ...string) OmegaMatcher {
 	return WithTransform(func(result *runcheck.Result) (found []string) {
 		for _, finding := range result.Findings {
-			Expect(runcheck.Checks()).To(ContainElement(HaveField("ID", finding.ID)))
+			Expect(conformance.Laws()).To(ContainElement(And(HaveField("ID", finding.ID), HaveField("Commands", ContainElement("check")))))
 			found = append(found, finding.ID)
 		}
 		Expect(result.Pass).To(Equal(found == nil))

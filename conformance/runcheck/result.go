@@ -4,6 +4,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/internal/identify"
+	"github.com/rankspec/rankspec/conformance/internal/law"
 )
 
 // Result is all that a check found.
@@ -40,16 +41,8 @@ type Outcome struct {
 	Details []string `json:"-"`
 }
 
-// Finding is a check that failed.
-type Finding struct {
-	ID      string `json:"id"`
-	Message string `json:"message"`
-	// Details are lines that show the arithmetic, say why, and say what to do.
-	Details []string `json:"details"`
-	// Count is how often the check failed, and Faults are the worst cases, where it is about a formula.
-	Count  int           `json:"count"`
-	Faults []agree.Fault `json:"faults,omitempty"`
-}
+// Finding is a law that the run breaks.
+type Finding = law.Finding
 
 // Verdict is how the run stands to its contract.
 type Verdict struct {

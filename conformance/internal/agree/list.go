@@ -48,20 +48,29 @@ type List struct {
 
 // NewList pairs hits with the expected scores of every document that the formula returns, in any order.
 func NewList(query string, hits []rank.Hit, expected []Score) List {
-	list := List{Query: query, Hits: hits, Want: make([]Score, len(hits))}
-	place := make(map[string]int, len(hits))
-	for i, hit := range hits {
+	return List{Query: query, Hits: hits}.pairedWith(expected)
+}
+
+// NewAscendingList is [NewList] for a formula that gives its best document the lowest score.
+func NewAscendingList(query string, hits []rank.Hit, expected []Score) List {
+	return List{Query: query, Hits: hits, LowerIsBetter: true}.pairedWith(expected)
+}
+
+func (l List) pairedWith(expected []Score) List {
+	l.Want = make([]Score, len(l.Hits))
+	place := make(map[string]int, len(l.Hits))
+	for i, hit := range l.Hits {
 		place[hit.ID] = i
-		list.Want[i] = Score{ID: hit.ID, Stray: true}
+		l.Want[i] = Score{ID: hit.ID, Stray: true}
 	}
 	for _, score := range expected {
 		if i, listed := place[score.ID]; listed {
-			list.Want[i] = score
-		} else if list.Omitted == nil || score.Low > list.Omitted.Low {
-			list.Omitted = &score
+			l.Want[i] = score
+		} else if l.Omitted == nil || l.lead(score, score) > l.lead(*l.Omitted, score) {
+			l.Omitted = &score
 		}
 	}
-	return list
+	return l
 }
 
 // Scores turns a reference ranker's hits into expected scores, each the sum of about n terms.

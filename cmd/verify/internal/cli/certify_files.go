@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,46 +17,33 @@ import (
 	"github.com/rankspec/rankspec/impl/report"
 )
 
-// certifyFiles are the files that certify reads and writes.
-type certifyFiles struct {
-	knownFailures, replay, saveTo string
-	inputs                        []string
-}
+const usualCounterexamples = "verify-counterexamples.json"
 
-func (f *certifyFiles) add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.knownFailures, "known-failures", "", "a `FILE` of law ids that must fail, one a line; any other failure is new")
-	flags.StringVar(&f.replay, "replay", "", "try only the counterexamples in a saved `FILE` or a JSON certificate, under its contract")
-	flags.StringVar(&f.saveTo, "save", "verify-counterexamples.json", `where a new failure's counterexamples go: a `+"`FILE`"+`, or "" for nowhere`)
-	cmd.MarkFlagsMutuallyExclusive("replay", "save")
-}
-
-// read puts the files' content into the options, and refuses a place to save that cannot be used.
-func (f *certifyFiles) read(cmd *cobra.Command, o *conformance.Options, ranker []string) error {
-	if cmd.Flags().Changed("known-failures") {
-		text, err := readText(f.knownFailures)
+// readFiles puts the files' content into the options, and refuses a place to save that cannot be used.
+func (c *certifyConfig) readFiles() error {
+	if c.KnownFailures != "" {
+		text, err := readText(c.KnownFailures)
 		if err == nil {
-			o.KnownFailures, err = conformance.ParseKnownFailures(string(text))
+			c.Options.KnownFailures, err = conformance.ParseKnownFailures(string(text))
 		}
 		if err != nil {
-			return fmt.Errorf("--known-failures %s: %w", f.knownFailures, err)
+			return fmt.Errorf("--known-failures %s: %w", c.KnownFailures, err)
 		}
 	}
-	if cmd.Flags().Changed("replay") {
-		f.saveTo = ""
-		if err := f.readReplay(cmd, o); err != nil {
-			return fmt.Errorf("--replay %s: %w", f.replay, err)
+	if c.Replay != "" {
+		c.Save = ""
+		if err := c.readReplay(); err != nil {
+			return fmt.Errorf("--replay %s: %w", c.Replay, err)
 		}
 	}
-	if f.saveTo == format.Stdin {
+	if c.Save == format.Stdin {
 		return errors.New("--save needs a file\nFor counterexamples on standard output, use --format json")
 	}
-	f.inputs = append(slices.Clone(ranker), f.knownFailures)
-	return checkOutput(f.saveTo, f.inputs)
+	return checkOutput(c.Save, append(slices.Clone(c.Command), c.KnownFailures))
 }
 
-// readReplay takes the saved declaration, but for what the command line declares anew.
-func (f *certifyFiles) readReplay(cmd *cobra.Command, o *conformance.Options) error {
+// readReplay takes the saved declaration, but for what is declared anew.
+func (c *certifyConfig) readReplay() error {
 	var saved struct {
 		Contract  string                     `json:"contract"`
 		Settings  []string                   `json:"settings"`
@@ -66,23 +52,23 @@ func (f *certifyFiles) readReplay(cmd *cobra.Command, o *conformance.Options) er
 		Findings  []conformance.Finding      `json:"findings"`
 		Known     []conformance.KnownFailure `json:"known_failures"`
 	}
-	text, err := readText(f.replay)
+	text, err := readText(c.Replay)
 	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(text, &saved); err != nil {
 		return fmt.Errorf("it is not a certificate in JSON: %w", err)
 	}
+	o := &c.Options
 	o.Replay = append([]conformance.Finding{}, saved.Findings...)
-	changed := cmd.Flags().Changed
-	if changed("contract") && o.Contract != saved.Contract {
+	if o.Contract != "" && o.Contract != saved.Contract {
 		return nil
 	}
 	o.Contract, o.Level, o.MinRecall = saved.Contract, cmp.Or(o.Level, saved.Level), cmp.Or(o.MinRecall, saved.MinRecall)
-	if !changed("set") {
+	if o.Settings == nil {
 		o.Settings = saved.Settings
 	}
-	if !changed("known-failures") {
+	if c.KnownFailures == "" {
 		o.KnownFailures = saved.Known
 	}
 	return nil
@@ -102,19 +88,19 @@ func readText(path string) ([]byte, error) {
 	return text, err
 }
 
-// save writes a certificate that has a new failure, and returns where.
-func (f *certifyFiles) save(cmd *cobra.Command, certificate *conformance.Certificate) (string, error) {
-	if f.saveTo == "" || !slices.ContainsFunc(certificate.Laws, func(o conformance.Outcome) bool { return o.Status == conformance.Failed }) {
-		return "", nil
+// save writes a certificate that has a new failure.
+func (c certifyConfig) save(result *certifyResult) error {
+	if c.Save == "" || !slices.ContainsFunc(result.Laws, func(o conformance.Outcome) bool { return o.Status == conformance.Failed }) {
+		return nil
 	}
-	err := writeOutput(cmd, f.saveTo, f.inputs, func(w io.Writer) error { return report.WriteJSON(w, certificate) })
+	output := format.NewOutput(c.Save)
+	defer exitOnInterrupt(output.Discard)()
+	err := output.Write(func(w io.Writer) error { return report.WriteJSON(w, result.Certificate) })
 	if err == nil {
-		return f.saveTo, nil
+		result.saved = c.Save
+	} else if c.Save == usualCounterexamples {
+		// A read-only working folder must not turn a verdict into an error.
+		result.Warnings, err = append(result.Warnings, fmt.Sprintf("the counterexamples are not saved: %v", err)), nil
 	}
-	if cmd.Flags().Changed("save") {
-		return "", err
-	}
-	// A read-only working folder must not turn a verdict into an error.
-	notef(cmd, "the counterexamples are not saved: %v", err)
-	return "", nil
+	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,22 +12,27 @@ import (
 	"github.com/rankspec/rankspec/impl/report"
 )
 
-type certificateView struct {
-	*conformance.Certificate
-	ranker string
+// certifyResult is a certificate, with what its report says beside it.
+type certifyResult struct {
+	*conformance.Certificate `json:",inline"`
+	ranker                   string
 	// saved is the file that holds the counterexamples, if one does.
 	saved string
 }
 
-func (v certificateView) report() *report.Report {
-	out := &report.Report{Title: fmt.Sprintf("Does %s compute %s?", v.ranker, v.Contract)}
+// Report gives the certificate as people and CI systems read it.
+func (v *certifyResult) Report() *report.Report {
+	out := &report.Report{Title: fmt.Sprintf("Does %s keep the contract %s?", v.ranker, v.Contract), Warnings: v.Warnings}
 	for _, o := range v.Laws {
 		c := report.Case{Status: caseStatus(o), Name: o.ID}
 		c.Summary, c.Details = v.Describe(o)
 		out.Add(c)
 		out.Cases = append(out.Cases, c)
 	}
-	out.Add(report.Heading("What it computes"), v.measured())
+	if facts := v.measured(); facts != nil {
+		out.Add(report.Heading("What it computes"), facts)
+	}
+	v.addFurtherDifferences(out)
 	out.Add(report.Heading("How it was tested"), v.record(), report.Paragraph("To reproduce this:"), report.Code{v.Command})
 	out.Add(v.verdict())
 	if v.saved != "" {
@@ -45,8 +51,23 @@ func caseStatus(o conformance.Outcome) report.Status {
 	return report.Skip
 }
 
-func (v certificateView) measured() report.List {
-	facts := report.List{fmt.Sprintf("Level reached: %s (%s). Demanded: %s.", v.Level, v.Level.Meaning(), v.RequiredLevel)}
+// addFurtherDifferences shows what was measured of parts that no finding is about.
+func (v *certifyResult) addFurtherDifferences(out *report.Report) {
+	for _, d := range v.Differences {
+		if !slices.ContainsFunc(v.Findings, func(f conformance.Finding) bool { return slices.Contains(f.Differs, d.Part) }) {
+			out.Add(report.Code(d.Lines()))
+		}
+	}
+}
+
+func (v *certifyResult) measured() (facts report.List) {
+	if len(v.Differs) > 0 {
+		facts = append(facts, "Parts that differ: "+strings.Trim(strings.ReplaceAll(fmt.Sprint(v.Differs), " ", ", "), "[]")+".")
+	}
+	// Without a level, either a finding says why, or no formula was demanded.
+	if v.Level.Valid() {
+		facts = append(facts, fmt.Sprintf("Level reached: %s (%s). Demanded: %s.", v.Level, v.Level.Meaning(), v.RequiredLevel))
+	}
 	if v.Level == conformance.Scaled && v.Factor != 1 {
 		facts = append(facts, fmt.Sprintf("Its scores are %s times the contract's.", conformance.Number(v.Factor)))
 	}
@@ -54,11 +75,12 @@ func (v certificateView) measured() report.List {
 		facts = append(facts, fmt.Sprintf("Recall@%d: %.3f over %d queries on %d vectors of %d dimensions. Demanded: %v.",
 			r.K, r.Value, r.Queries, r.Documents, r.Dimensions, r.Threshold))
 	}
-	if v.Outcome != conformance.NotAttempted {
+	// A fit to one corpus is worth telling only if it has held on the other cases too.
+	if v.Declaration != nil && v.Identified != nil && v.Identified.Declaration != nil || v.Identified != nil && v.Level.Valid() {
 		facts = append(facts, v.Result.Describe()...)
 	}
-	if v.Identified != nil && !v.Level.Meets(v.RequiredLevel) {
-		facts = append(facts, "To declare that formula: "+shellescape.QuoteCommand(v.Identified.Declaration))
+	if advice := v.Advice(); advice != "" {
+		facts = append(facts, advice)
 	}
 	if len(v.Unsupported) > 0 {
 		facts = append(facts, "It does not offer: "+strings.Join(v.Unsupported, ", ")+".")
@@ -66,7 +88,7 @@ func (v certificateView) measured() report.List {
 	return facts
 }
 
-func (v certificateView) record() report.List {
+func (v *certifyResult) record() report.List {
 	facts := report.List{
 		fmt.Sprintf("Contract %s: %s", v.Contract, strings.Join(v.Params, " ")),
 		fmt.Sprintf("Seed %d, %s for each law, a timeout of %s", v.Seed, report.Quantity(v.Cases, "generated case"), v.Timeout),
@@ -83,32 +105,49 @@ func (v certificateView) record() report.List {
 	return append(facts, "verify "+v.Version)
 }
 
-func (v certificateView) verdict() report.Paragraph {
+func (v *certifyResult) verdict() report.Paragraph {
+	if !v.Pass {
+		return v.failure()
+	}
 	counts := map[conformance.Status]int{}
-	var against []string // broken laws first
 	for _, o := range v.Laws {
-		if o.Status == conformance.Failed {
-			against = slices.Insert(against, counts[o.Status], o.ID)
-		} else if !o.OK() {
-			against = append(against, o.ID)
-		}
 		counts[o.Status]++
 	}
 	tally := fmt.Sprintf("%d of %s passed", counts[conformance.Passed], report.Quantity(len(v.Laws), "law"))
 	if n := counts[conformance.Skipped]; n > 0 {
 		tally += fmt.Sprintf(", %d skipped", n)
 	}
-	known := counts[conformance.FailedAsKnown]
-	if known > 0 {
-		tally += ", " + report.Quantity(known, "known failure")
-	}
-	switch {
-	case !v.Pass:
-		return report.Paragraph(fmt.Sprintf(`FAILED: %s. To read about a law: verify contracts %s`, tally, against[0]))
+	switch known := counts[conformance.FailedAsKnown]; {
 	case known > 0:
-		return report.Paragraph("NO NEW FAULTS: " + tally + ".")
+		return report.Paragraph("NO NEW FAULTS: " + tally + ", " + report.Quantity(known, "known failure") + ".")
 	case v.Replay:
 		return "FIXED: no counterexample fails any more. Only a run without --replay certifies the ranker."
 	}
 	return report.Paragraph("CERTIFIED: " + tally + ".")
+}
+
+// failure says what stands in the way of a pass.
+func (v *certifyResult) failure() report.Paragraph {
+	var reasons []string
+	first := ""
+	for _, against := range []struct {
+		status conformance.Status
+		words  string
+	}{{conformance.Failed, "broken"}, {conformance.UnexpectedPass, "wrongly listed as failing"}, {conformance.Skipped, "not tested"}} {
+		var ids []string
+		for _, o := range v.Laws {
+			if o.Status == against.status && !o.OK() && o.See == "" {
+				ids = append(ids, o.ID)
+			}
+		}
+		if ids == nil {
+			continue
+		}
+		first = cmp.Or(first, ids[0])
+		if len(ids) > 3 {
+			ids = []string{report.Quantity(len(ids), "law")}
+		}
+		reasons = append(reasons, strings.Join(ids, ", ")+" "+against.words)
+	}
+	return report.Paragraph(fmt.Sprintf("FAILED: %s. To read about a law: verify contracts %s", strings.Join(reasons, "; "), first))
 }

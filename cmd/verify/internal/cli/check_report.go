@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rankspec/rankspec/conformance"
-
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/dialect"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/experiment"
@@ -18,13 +18,14 @@ import (
 )
 
 type checkResult struct {
-	*conformance.RunResult `json:",inline"`
-	Run                    string       `json:"run"`
-	Fixture                citedFixture `json:"fixture"`
-	Version                string       `json:"version"`
+	*runcheck.Result `json:",inline"`
+	Run              string       `json:"run"`
+	Fixture          citedFixture `json:"fixture"`
+	Version          string       `json:"version"`
+	Warnings         []string     `json:"warnings,omitempty"`
 
 	collection *fixtures.Fixture
-	options    conformance.RunOptions
+	options    runcheck.Options
 }
 
 type citedFixture struct {
@@ -33,20 +34,21 @@ type citedFixture struct {
 	Digest  string `json:"digest"`
 }
 
-func newCheckResult(result *conformance.RunResult, path string, fixture *fixtures.Fixture, options conformance.RunOptions) *checkResult {
+func newCheckResult(result *runcheck.Result, path string, fixture *fixtures.Fixture, options runcheck.Options) *checkResult {
 	cited := citedFixture{fixture.Name, fixture.Version, fixture.Digest}
-	return &checkResult{RunResult: result, Run: path, Fixture: cited, Version: version(), collection: fixture, options: options}
+	return &checkResult{Result: result, Run: path, Fixture: cited, Version: version(), collection: fixture, options: options}
 }
 
-func (r *checkResult) report() *report.Report {
+// Report gives the result as people and CI systems read it.
+func (r *checkResult) Report() *report.Report {
 	fixture := r.collection
 	out := &report.Report{Title: fmt.Sprintf("%s on %s (%s, %s)", r.Run, fixture.Name,
-		report.Quantity(len(fixture.Documents), "document"), report.Quantity(len(r.options.Queries), "query"))}
+		report.Quantity(len(fixture.Documents), "document"), report.Quantity(len(r.options.Queries), "query")), Warnings: r.Warnings}
 	out.Add(report.Heading("1. Is it well formed?"))
-	r.addCases(out, conformance.Form)
+	r.addCases(out, runcheck.Form)
 	if r.Contract != nil {
 		out.Add(report.Heading(fmt.Sprintf("2. Does it compute %s?", r.Contract.Name)))
-		r.addCases(out, conformance.Formula)
+		r.addCases(out, runcheck.Formula)
 		out.Add(r.contractFacts())
 	} else {
 		out.Add(report.Heading("2. Which formula does it compute?"), append(r.identification(), r.suggestion()...))
@@ -58,7 +60,7 @@ func (r *checkResult) report() *report.Report {
 	return out
 }
 
-func (r *checkResult) addCases(out *report.Report, part conformance.Part) {
+func (r *checkResult) addCases(out *report.Report, part runcheck.Part) {
 	for _, outcome := range r.Outcomes {
 		if outcome.Part != part {
 			continue

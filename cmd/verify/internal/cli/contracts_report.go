@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/conformance"
-
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -18,7 +17,7 @@ func (l lawList) report() *report.Report {
 		table := report.Table{Header: []string{"id", "statement"}}
 		for _, e := range l.Laws {
 			if slices.Contains(e.Commands, section.command) {
-				table.Rows = append(table.Rows, []string{e.ID, e.statementFor(section.command)})
+				table.Rows = append(table.Rows, []string{e.ID, e.Statement})
 			}
 		}
 		if table.Rows != nil {
@@ -27,13 +26,6 @@ func (l lawList) report() *report.Report {
 	}
 	out.Addf(`"verify contracts ID" shows one with its formula and a worked example.`)
 	return out
-}
-
-func (e lawEntry) statementFor(command string) string {
-	if command == "check" && e.InRunFile != "" {
-		return e.InRunFile
-	}
-	return e.Statement
 }
 
 func (e lawEntry) report() *report.Report {
@@ -59,13 +51,6 @@ func (e lawEntry) report() *report.Report {
 	if catches != nil {
 		out.Add(report.Heading("Faults that it catches"), catches)
 	}
-	families := make([]string, len(e.Families))
-	for i, family := range e.Families {
-		families[i] = string(family)
-	}
-	out.Addf("Tested by verify %s, under %s.", strings.Join(e.Commands, " and verify "), strings.Join(families, ", "))
-	if e.InRunFile != "" && e.InRunFile != e.Statement {
-		out.Addf("In a run file: %s", e.InRunFile)
-	}
+	out.Addf("Tested by verify %s, under %s.", strings.Join(e.Commands, " and verify "), strings.Join(e.Contracts, ", "))
 	return out
 }

@@ -69,16 +69,23 @@ func (f *inputFlags) readRuns(cmd *cobra.Command, paths []string) ([]*rank.Run, 
 
 // noteContradiction is for commands that write a run anew, and so replace its ranks.
 func noteContradiction(cmd *cobra.Command, run *rank.Run) {
+	if warning := contradiction(run); warning != "" {
+		notef(cmd, "%s", warning)
+	}
+}
+
+// contradiction says where a run's ranks or lines contradict its scores, if they do.
+func contradiction(run *rank.Run) string {
 	stating := "ranks"
 	if run.Source.ScoreOnly {
 		stating = "lines"
 	}
 	for _, query := range run.Queries() {
 		if run.Source.Stated[query].Contradicts {
-			notef(cmd, "the %s of %s contradict its scores, as in query %q; the scores decide, highest first, unless you give --order rank", stating, run.Name, query)
-			return
+			return fmt.Sprintf("the %s of %s contradict its scores, as in query %q; the scores decide, highest first, unless you give --order rank", stating, run.Name, query)
 		}
 	}
+	return ""
 }
 
 func checkStdinOnce(paths []string) error { return format.CheckStdinOnce(paths) }
