@@ -68,7 +68,10 @@ func Score(o Options, runs []*rank.Run, qrels rank.Qrels, queries []rank.Query) 
 	weights := rank.Weights(queries)
 	for _, row := range table {
 		for m := range row {
-			if !row[m].summarise(weights) {
+			switch isNumber := row[m].summarise(weights); {
+			case !isNumber && o.Measures[m].Kind == measure.ERR:
+				return nil, fmt.Errorf("%s: a grade is above its max, which is 4 by default\nGive the scale's highest grade, as in ERR(max=10)@20", o.Measures[m])
+			case !isNumber:
 				return nil, fmt.Errorf("%s overflows: the grades are too large for its gain", o.Measures[m])
 			}
 		}

@@ -106,7 +106,8 @@ func KeyByText(qrels rank.Qrels, queries []rank.Query) (rank.Qrels, error) {
 		if other, taken := keyed[text]; taken && !maps.Equal(other, qrels[id]) {
 			return nil, inFile("query "+quote(id), refuse("Write a form that is keyed by id.", "another query has the same text and other grades"))
 		}
-		if keyed[text] = qrels[id]; texts[id] == "" {
+		keyed[text] = qrels[id]
+		if text == id {
 			textless = append(textless, id)
 		}
 	}
