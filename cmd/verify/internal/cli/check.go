@@ -54,6 +54,7 @@ Contracts: ` + strings.Join(contract.Names(), ", ") + `.`,
 	flags.StringVar(&c.Grades, "grades", "", "every grade that a folder's judgments can give, a `LIST` such as 0,1,2,3")
 	flags.BoolVarP(&o.PerQuery, "per-query", "q", false, "add each query's result")
 	c.input.add(cmd)
+	c.input.addRunFlags(cmd)
 	c.embeddings.add(cmd)
 	addFormatFlag(cmd, &c.format)
 	return cmd
