@@ -111,6 +111,7 @@ func (x *Experiment) loadRuns(input format.Options) error {
 			paths = append(paths, run.Path)
 		}
 	}
+	input.Queries = x.labels.Queries // A run may be keyed by query text.
 	read, err := format.ReadRuns(paths, input)
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package bench
 import (
 	"errors"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rankspec/rankspec/impl/experiment"
@@ -13,48 +15,52 @@ import (
 	"github.com/rankspec/rankspec/spec/testenv"
 )
 
-// BenchmarkCleanGates gates each official run against every other, and counts the gates that need a flag.
+func TestCleanGatesNeedNoFlag(t *testing.T) {
+	if counts := gateEveryPair(t, "dl19"); counts["need-a-flag"] != 0 || counts["passed"] < 600 {
+		t.Errorf("of 666 pairs, nearly all should pass one way round, and none should need a flag: %v", counts)
+	}
+}
+
+// BenchmarkCleanGates counts the outcomes of every official run's gate against every other.
 func BenchmarkCleanGates(b *testing.B) {
 	for _, name := range []string{"dl19", "covid-round1"} {
 		b.Run(name, func(b *testing.B) {
-			paths, err := filepath.Glob(filepath.Join(testenv.Data(b, name+"/runs"), "*"))
-			runs, errRuns := format.ReadRuns(paths, format.Options{})
-			judgments, errQrels := format.ReadQrels([]string{testenv.Data(b, name+"/qrels.txt")}, format.Options{})
-			scale, errScale := rank.InferScale(judgments)
-			if err := errors.Join(err, errRuns, errQrels, errScale); err != nil {
-				b.Fatal(err)
-			}
-			c := experiment.Config{
-				Collections: []labels.Collection{{Collection: rank.Collection{Qrels: judgments}}}, Grades: scale, Measures: []string{"nDCG@10"},
-				Require: []experiment.Requirement{{Goal: experiment.Better}}, Test: significance.Randomisation{Trials: 1},
-			}
-			var counts map[string]int
 			for b.Loop() {
-				counts = gateEveryPair(b, c, runs)
-			}
-			for unit, count := range counts {
-				b.ReportMetric(float64(count), unit)
+				for unit, count := range gateEveryPair(b, name) {
+					b.ReportMetric(float64(count), unit)
+				}
 			}
 		})
 	}
 }
 
-func gateEveryPair(b *testing.B, c experiment.Config, runs []*rank.Run) map[string]int {
+// gateEveryPair fails if a gate needs a flag for anything but ranks that contradict scores.
+func gateEveryPair(tb testing.TB, name string) map[string]int {
+	paths, err := filepath.Glob(filepath.Join(testenv.Data(tb, name+"/runs"), "*"))
+	runs, errRuns := format.ReadRuns(paths, format.Options{})
+	judgments, errQrels := format.ReadQrels([]string{testenv.Data(tb, name+"/qrels.txt")}, format.Options{})
+	scale, errScale := rank.InferScale(judgments)
+	if err := errors.Join(err, errRuns, errQrels, errScale); err != nil {
+		tb.Fatal(err)
+	}
+	c := experiment.Config{
+		Collections: []labels.Collection{{Collection: rank.Collection{Qrels: judgments}}}, Grades: scale, Measures: []string{"nDCG@10"},
+		Require: []experiment.Requirement{{Goal: experiment.Better}}, Test: significance.Randomisation{Trials: 1},
+	}
 	counts := map[string]int{"need-a-flag": 0}
-	for _, candidate := range runs {
-		for _, baseline := range runs {
-			if candidate == baseline {
-				continue
-			}
+	for i, candidate := range runs {
+		for _, baseline := range slices.Delete(slices.Clone(runs), i, i+1) {
 			c.Runs = []experiment.Run{{Hits: candidate}, {Hits: baseline}}
 			err := experiment.Gate(c)
-			if gate, decided := errors.AsType[*experiment.GateError](err); decided {
-				counts[string(gate.Gate.Outcome)]++
-			} else if err == nil {
+			switch gate, decided := errors.AsType[*experiment.GateError](err); {
+			case err == nil:
 				counts["passed"]++
-			} else {
+			case decided:
+				counts[string(gate.Gate.Outcome)]++
+			case strings.Contains(err.Error(), "ranks that contradict its scores"):
 				counts["need-a-flag"]++
-				b.Logf("%s against %s: %v", candidate.Name, baseline.Name, err)
+			default:
+				tb.Errorf("%s against %s: %v", candidate.Name, baseline.Name, err)
 			}
 		}
 	}
