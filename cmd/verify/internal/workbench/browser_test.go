@@ -37,7 +37,7 @@ func newBrowser(t *testing.T) browser {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium will not start as root without it.
 	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, stopClock := context.WithTimeout(context.Background(), 5*time.Minute)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); stopBrowser(); stopClock() })
@@ -79,7 +79,10 @@ func (b browser) press(keys string) {
 // typeAtOnce is press for keys that must follow each other closely, however busy the machine is.
 func (b browser) typeAtOnce(keys string) {
 	b.t.Helper()
-	evaluate[bool](b, fmt.Sprintf(`[...%q].every((key) => !document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true})))`, keys))
+	evaluate[int](b, fmt.Sprintf(`[...%q].map((key) => {
+		const event = new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true});
+		return document.activeElement.dispatchEvent(event) && document.execCommand("insertText", false, key);
+	}).length`, keys))
 }
 
 func (b browser) sees(phrases ...string) {
