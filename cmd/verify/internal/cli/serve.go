@@ -37,14 +37,10 @@ func newServeCommand() *cobra.Command {
 		Short: "Open the workbench: see why a verdict is open, and judge until it is settled",
 		Long: `Open the workbench, a web page that compares two rankers and has a blinded desk for judging.
 
-With no arguments it opens on the campus fixture. It also takes your own collection, judgments and
-runs, or runs alone. Judgments go into a store, a SQLite file that eval, compare and next read. A new
-store needs its grade scale stated, by --grades or a built-in fixture.
-
-On any address but loopback, and with --allow-host, every request needs a token. It is drawn at the
-start and printed in the address, unless $` + tokenVariable + ` gives one.`,
-		Example: `  verify serve
-  verify serve --case one-unjudged
+With no arguments it opens on rankspec.toml, or else on the campus fixture. Judgments go into a store,
+a SQLite file that every command reads. On any address but loopback, and with --allow-host, it needs
+a token: the printed one, or that of $` + tokenVariable + `.`,
+		Example: `  verify serve --case one-unjudged
   verify serve new.run old.run --judgments qrels.txt --grades 0,1,2,3 -m nDCG@10
   verify serve new.run --corpus docs.jsonl --queries queries.tsv --grades 0,1,2 --store ours.db`,
 		RunE: s.run,
@@ -62,13 +58,14 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer listener.Close()
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()
-	config := s.locate(args)
+	config, err := s.load(cmd, args)
+	if err != nil {
+		return err
+	}
+	noteAll(cmd, config.Warnings)
 	guard, err := workbench.NewGuard(bound.Addr(), s.hosts, os.Getenv(tokenVariable), config.Store)
 	if err != nil {
 		return fmt.Errorf("$%s: %w", tokenVariable, err)
-	}
-	if err := s.load(cmd, &config, args); err != nil {
-		return err
 	}
 	bench, err := workbench.Open(config)
 	if err != nil {

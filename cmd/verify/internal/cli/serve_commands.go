@@ -6,42 +6,44 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/fixtures"
+	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/format"
 )
 
 // searchFlags returns the flags with which verify search reads the same collection, if there are any.
-func (f *serveInputs) searchFlags() []string {
+func searchFlags(fixture string, given experiment.Config) []string {
 	var flags []string
-	switch corpus, queries := f.config.Corpus, f.config.Queries; {
-	case fixtures.IsBuiltIn(f.fixture) && queries == "":
-		return []string{"--fixture", f.fixture}
-	case f.fixture != "" && queries == "":
-		flags = []string{"--fixture", absolute(f.fixture)}
-	case rereadable(corpus) != "" && rereadable(queries) != "":
-		flags = []string{"--corpus", absolute(corpus), "--queries", absolute(queries)}
+	switch {
+	case fixtures.IsBuiltIn(fixture) && given.Queries == "":
+		return []string{"--fixture", fixture}
+	case fixture != "" && given.Queries == "":
+		flags = []string{"--fixture", absolute(fixture)}
+	case rereadable(given.Corpus) != "" && rereadable(given.Queries) != "":
+		flags = []string{"--corpus", absolute(given.Corpus), "--queries", absolute(given.Queries)}
 	default:
 		return nil
 	}
-	return append(flags, f.columnFlags()...)
+	return append(flags, columnFlags(given.Input)...)
 }
 
-// inputFlags returns the flags with which other commands read the runs in the same way.
-func (f *serveInputs) inputFlags() []string {
-	flags := f.columnFlags()
-	if f.input.order != "" {
-		flags = append(flags, "--order", string(f.input.order))
+// readingFlags returns the flags with which other commands read the runs in the same way.
+func readingFlags(input format.Options) []string {
+	flags := columnFlags(input)
+	if input.Order != "" {
+		flags = append(flags, "--order", string(input.Order))
 	}
-	if f.input.collapse.Regexp != nil {
-		flags = append(flags, "--collapse="+f.input.collapse.String())
+	if input.Collapse != nil {
+		flags = append(flags, "--collapse="+input.Collapse.String())
 	}
-	if f.input.dropSelfHits {
+	if input.DropSelfHits {
 		flags = append(flags, "--drop-self-hits")
 	}
 	return flags
 }
 
-func (f *serveInputs) columnFlags() (flags []string) {
-	for _, pair := range f.input.columns.GetSlice() {
+func columnFlags(input format.Options) (flags []string) {
+	columns := columnFlag(input.Columns)
+	for _, pair := range columns.GetSlice() {
 		flags = append(flags, "--column", pair)
 	}
 	return flags

@@ -55,45 +55,64 @@ func (f *serveInputs) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("listed-queries-only", "judged-queries-only")
 }
 
-// locate names the collection and its store.
-func (f *serveInputs) locate(runs []string) workbench.Config {
-	if len(runs)+len(f.config.Judgments) == 0 && f.fixture+f.config.Corpus+f.envelopeCase+f.config.Queries == "" {
-		f.fixture = defaultServeFixture
+func (f *serveInputs) load(cmd *cobra.Command, args []string) (workbench.Config, error) {
+	feedback := feedbackOf(cmd)
+	c := workbench.Config{Version: version(), Progress: feedback.Progress, Note: feedback.Note, Service: f.service, ReplaceImported: f.replaceImported}
+	c.Service.K = 1 // each measure sets its own
+	if err := c.Service.Validate(); err != nil {
+		return c, err
 	}
-	name, path := "your runs", storeSuffix
-	if source := cmp.Or(f.fixture, f.envelopeCase); source != "" {
-		name = filepath.Base(absolute(source))
-		path = name + "." + storeSuffix
-	} else if f.config.Corpus != "" {
-		name = filepath.Base(f.config.Corpus)
+	from := f.fromFlags
+	if f.usesProject(args) {
+		from = f.fromProject
 	}
-	return workbench.Config{Name: name, Store: absolute(cmp.Or(f.store, path))}
+	given, err := from(cmd, &c, args)
+	if err != nil {
+		return c, err
+	}
+	c.Input, c.InputFlags, c.Service.Feedback = given.Input, readingFlags(given.Input), feedback
+	given.Input.Note = func(note string) { c.Warnings = append(c.Warnings, note) }
+	if err := cmp.Or(format.CheckStdinOnce(given.Paths()), checkOutput(c.Store, given.Paths()), f.fill(&c, given)); err != nil {
+		return c, err
+	}
+	if err := f.loadLabels(&c, given); err != nil {
+		return c, err
+	}
+	return c, loadRuns(&c, given)
 }
 
-func (f *serveInputs) load(cmd *cobra.Command, c *workbench.Config, runs []string) error {
-	f.service.Feedback, f.service.K = feedbackOf(cmd), 1 // each measure sets its own K
-	c.Version, c.Progress, c.Note = version(), f.service.Progress, f.service.Note
-	c.Service, c.ReplaceImported = f.service, f.replaceImported
+func loadRuns(c *workbench.Config, given experiment.Config) error {
+	var paths []string
+	for _, run := range given.Runs {
+		paths = append(paths, run.Path)
+	}
+	runs, err := format.ReadRuns(paths, given.Input)
+	if err != nil {
+		return err
+	}
+	for i, run := range runs {
+		run.Name = cmp.Or(given.Runs[i].Name, run.Name)
+		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(paths[i])})
+	}
+	return nil
+}
+
+// fromFlags names the collection and its store, and returns what is to be read.
+func (f *serveInputs) fromFlags(cmd *cobra.Command, c *workbench.Config, runs []string) (experiment.Config, error) {
 	given := f.configure(cmd, nil, runs)
-	c.Input, c.InputFlags, c.SearchFlags = given.Input, f.inputFlags(), f.searchFlags()
-	given.Input.Note = func(note string) {
-		c.Note(note)
-		c.Warnings = append(c.Warnings, note)
+	if len(runs)+len(given.Judgments) == 0 && f.fixture+given.Corpus+f.envelopeCase+given.Queries == "" {
+		f.fixture = defaultServeFixture
 	}
-	if err := cmp.Or(f.service.Validate(), f.addCollection(c, &given)); err != nil {
-		return err
+	c.Name, c.Store = "your runs", storeSuffix
+	if source := cmp.Or(f.fixture, f.envelopeCase); source != "" {
+		c.Name = filepath.Base(absolute(source))
+		c.Store = c.Name + "." + storeSuffix
+	} else if given.Corpus != "" {
+		c.Name = filepath.Base(given.Corpus)
 	}
-	if err := cmp.Or(format.CheckStdinOnce(given.Paths()), checkOutput(c.Store, given.Paths())); err != nil {
-		return err
-	}
-	if err := cmp.Or(f.startFlags.fill(c, given), f.loadLabels(c, given)); err != nil {
-		return err
-	}
-	read, err := format.ReadRuns(runs, given.Input)
-	for i, run := range read {
-		c.Runs = append(c.Runs, workbench.Run{Run: run, Path: rereadable(runs[i])})
-	}
-	return err
+	c.Store, c.SearchFlags = absolute(cmp.Or(f.store, c.Store)), searchFlags(f.fixture, given)
+	err := f.addCollection(c, &given)
+	return given, err
 }
 
 // addCollection adds --fixture or --case to what is given.
@@ -107,7 +126,9 @@ func (f *serveInputs) addCollection(c *workbench.Config, given *experiment.Confi
 	if info, err := os.Stat(f.fixture); !fixtures.IsBuiltIn(f.fixture) && (err != nil || !info.IsDir()) {
 		return fmt.Errorf("--fixture %s: use %s", f.fixture, fixtureChoices())
 	}
-	fixture, err := fixtures.Load(f.fixture, given.Input)
+	input := given.Input
+	input.Note = func(note string) { c.Warnings = append(c.Warnings, note) }
+	fixture, err := fixtures.Load(f.fixture, input)
 	if err == nil {
 		c.About, given.Collections = fixture.Description, []labels.Collection{{Name: f.fixture, Collection: fixture.Collection}}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/workbench"
+	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/measure"
 )
@@ -44,18 +45,17 @@ func (f *startFlags) fill(c *workbench.Config, given experiment.Config) error {
 	}
 	s := &c.Start
 	*s = workbench.Selection{
-		A: f.candidate.ranker(), B: f.baseline.ranker(), Measure: cmp.Or(given.Measures...), Level: given.Level, Split: given.Split, Pool: given.Pool,
+		A: f.candidate.ranker(), B: f.baseline.ranker(), Measure: cmp.Or(given.Measures...), Level: given.Level, Split: given.Split, Pool: cmp.Or(given.Pool, envelope.FixedPool),
 	}
 	if f.plan != "" {
 		plan, err := experiment.ReadPlan(f.plan)
 		if err != nil {
 			return err
 		}
-		if s.Measure != "" || s.Level != 0 {
-			return errors.New("--plan states the measure: leave out -m and -l")
+		if s.Measure != "" {
+			return errors.New("--plan states the measure: leave out -m")
 		}
-		// An audit counts the queries that a gate does.
-		c.Plan, s.Measure, s.Pool, s.Queries = absolute(f.plan), plan.Measure, plan.Pool, workbench.AllQueries
+		c.Plan, s.Measure, s.Level, s.Pool = absolute(f.plan), plan.Measure, 0, plan.Pool
 	}
 	s.Measure = cmp.Or(s.Measure, measure.Default.String())
 	switch {
@@ -63,6 +63,8 @@ func (f *startFlags) fill(c *workbench.Config, given experiment.Config) error {
 		s.Queries = workbench.JudgedQueries
 	case given.ListedOnly:
 		s.Queries = workbench.ListedQueries
+	case given.CountUnjudged, f.plan != "": // as a gate does
+		s.Queries = workbench.AllQueries
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ func (w *Workbench) export(response http.ResponseWriter, r *http.Request) {
 	selection, err := w.config.Start.with(r.URL.Query())
 	write := map[string]func(io.Writer) error{
 		"qrels.txt":     func(out io.Writer) error { return w.writeJudgments(out, format.TREC) },
+		"judgments.csv": func(out io.Writer) error { return w.writeJudgments(out, format.CSV) },
 		"quepid.csv":    func(out io.Writer) error { return w.writeJudgments(out, format.Quepid) },
 		"history.jsonl": w.writeHistory,
 		"a.run":         func(out io.Writer) error { return w.writeRun(out, selection, 0) },
@@ -44,14 +45,20 @@ func (w *Workbench) export(response http.ResponseWriter, r *http.Request) {
 
 func (w *Workbench) writeJudgments(out io.Writer, form format.Form) error {
 	now, err := w.store.judgments()
-	qrels := now.qrels
-	if err == nil && form == format.Quepid {
-		qrels, err = format.KeyByText(qrels, w.catalog.queries)
-	}
 	if err != nil {
 		return err
 	}
-	return format.WriteQrels(out, qrels, form)
+	qrels := now.qrels
+	if form == format.Quepid {
+		qrels, err = format.KeyByText(qrels, w.catalog.queries)
+	}
+	if err == nil {
+		err = format.WriteQrels(out, qrels, form)
+	}
+	if err != nil {
+		return badRequestf("%w\nThe notebook's CSV export holds any id and any grade", err)
+	}
+	return nil
 }
 
 func (w *Workbench) writeHistory(out io.Writer) error {
@@ -71,5 +78,9 @@ func (w *Workbench) writeRun(out io.Writer, s Selection, side int) error {
 	if err != nil {
 		return err
 	}
-	return format.WriteRun(out, runs[side], format.TREC)
+	// TREC refuses an id with a space, and does so before it writes anything.
+	if format.WriteRun(out, runs[side], format.TREC) != nil {
+		return format.WriteRun(out, runs[side], format.JSONLines)
+	}
+	return nil
 }

@@ -180,3 +180,27 @@ func TestTwoOfficialTRECCOVIDRuns(t *testing.T) {
 		"--judgments", filepath.Join(data, "qrels.txt"), "--grades", "0,1,2", "-m", "nDCG@10")
 	s.get("/envelope").says("43 unjudged documents", "−0.0239", "+0.0721", "7 documents could erase A's lead")
 }
+
+func TestAProjectGivesTheComparisonAndTheRubric(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, dir, "a.run", "q1 Q0 x 1 1 a\n")
+	write(t, dir, "b.run", "q1 Q0 y 1 1 b\n")
+	write(t, dir, "qrels.txt", "q1 0 y 0\n")
+	const rest = `grades = [0, 1]
+meaning.1 = "answers it"
+candidate = {run = "a.run", name = "ours"}
+baseline = {run = "b.run"}
+require = [{goal = "better", measure = "P@1"}]
+`
+	write(t, dir, "rankspec.toml", `judgments = "qrels.txt"`+"\n"+rest)
+	s := serve(t, dir, "--meaning", "0=off topic")
+	s.get("/envelope").says("ours against b.run · P@1", "the gate does not read the desk's answers")
+	s.kill()
+
+	write(t, dir, "rankspec.toml", `judgments = ["qrels.txt", "judgments.db"]`+"\n"+rest)
+	s = serve(t, dir, "--meaning", "0=off topic")
+	s.get("/desk?assessor=one").says("Document x", "0 off topic 1 answers it").answer("1").says("settled")
+	equal(t, false, strings.Contains(s.get("/envelope").Body, "does not read"))
+	output(t, dir, "verify", "gate")
+}

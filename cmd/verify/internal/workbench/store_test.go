@@ -66,7 +66,7 @@ func TestEachExportReadsBackAsTheStore(t *testing.T) {
 	overrule(s)
 	s.get("/desk?assessor=two").answer("cannot-tell").answer("1").undo()
 	equal(t, overruled(), stored(t, s.store).Qrels())
-	for _, name := range []string{"qrels.txt", "quepid.csv", "history.jsonl"} {
+	for _, name := range []string{"qrels.txt", "judgments.csv", "quepid.csv", "history.jsonl"} {
 		write(t, dir, name, s.get("/export/"+name).Body)
 		equal(t, "q1 0 x 0\nq2 0 y 1\nq3 0 z 1\n", output(t, dir, "verify", "convert", "judgments", name, "--queries", "pets/queries.jsonl"))
 		beside := serve(t, dir, append(flags, "--judgments", name, "--store", name+".db")...)
@@ -78,6 +78,18 @@ func TestEachExportReadsBackAsTheStore(t *testing.T) {
 	s = serve(t, dir, append(flags, "--judgments", "qrels.txt")...)
 	s.get("/desk?assessor=one").undo()
 	equal(t, 1.0, stored(t, s.store).Qrels()["q1"]["x"])
+}
+
+// Quepid's queries are their text, which TREC's form cannot hold.
+func TestQuepidsOwnDataGoesBackOut(t *testing.T) {
+	config := swapped(t)
+	config.Labels.Queries, config.Labels.Sources = nil, imported(rank.Qrels{"star wars": {"x": 1}})
+	config.Runs = []workbench.Run{run("first", map[string]string{"star wars": "x y"}), run("second", map[string]string{"star wars": "y"})}
+	c := open(t, config)
+	c.get("/export/quepid.csv").says("star wars,x,1")
+	c.get("/export/judgments.csv").says("star wars,x,1")
+	c.get("/export/b.run").says(`"star wars"`, `"y"`)
+	c.try("/export/qrels.txt").is(http.StatusBadRequest).says("star wars", "CSV export")
 }
 
 func TestQueriesAndTheirTextCanBeAddedLater(t *testing.T) {
