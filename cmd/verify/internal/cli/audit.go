@@ -69,7 +69,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.fill(&c, p), f.sheet.check(c)); err != nil {
+	if err := cmp.Or(f.require.fillWithout(p, &c), f.follow(p, &c), f.sheet.check(c)); err != nil {
 		return err
 	}
 	if len(c.Plans) == 0 && f.rehearse == "" {

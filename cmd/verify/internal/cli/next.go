@@ -44,7 +44,7 @@ column and pass it back with --judgments.`,
 }
 
 func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
-	c, _, err := f.configureOrLoad(cmd, args)
+	c, p, err := f.configureOrLoad(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// These queries keep a gate undecided, so their documents must come up for judging.
 	c.CountUnjudged = true
-	if err := cmp.Or(f.require.fill(&c), f.sheet.check(c)); err != nil {
+	if err := cmp.Or(f.require.fillWithout(p, &c), f.sheet.check(c)); err != nil {
 		return err
 	}
 	x, err := openExperiment(c)

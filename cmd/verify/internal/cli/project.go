@@ -71,14 +71,25 @@ func (f *experimentFlags) addTo(c *experiment.Config, p *project.Project) error 
 	return nil
 }
 
-// fill gives an audit its requirements and plans: the project's if there is one, and else those of the flags.
-func (f *auditFlags) fill(c *experiment.Config, p *project.Project) error {
+// fillWithout is fill where there is no project. A project's requirements stand as they are.
+func (f *requirementFlags) fillWithout(p *project.Project, c *experiment.Config) error {
 	if p == nil {
-		return f.require.fill(c)
+		return f.fill(c)
 	}
-	if !reflect.DeepEqual(f.require, requirementFlags{}) || f.options.Risk != nil || f.options.Seed != nil {
-		return fmt.Errorf("%s gives the requirements, and its [audit] table the plan, risk and seed\nSet them there, or name the runs", p.Path)
+	if !reflect.DeepEqual(*f, requirementFlags{}) {
+		return fmt.Errorf("%s gives the requirements and the plan\nSet them there, or name the runs", p.Path)
 	}
-	c.Plans, f.options.Risk, f.options.Seed = p.Plans(), p.Audit.Risk, p.Audit.Seed
+	return nil
+}
+
+// follow takes an audit's terms from the project, if there is one.
+func (f *auditFlags) follow(p *project.Project, c *experiment.Config) error {
+	switch {
+	case p == nil:
+	case f.options.Risk != nil || f.options.Seed != nil:
+		return fmt.Errorf("set the risk and the seed in the [audit] table of %s", p.Path)
+	default:
+		c.Plans, f.options.Risk, f.options.Seed = p.Plans(), p.Audit.Risk, p.Audit.Seed
+	}
 	return nil
 }

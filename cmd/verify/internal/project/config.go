@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,6 +58,11 @@ func (p *Project) Experiment() (c experiment.Config, err error) {
 	if c.Input, err = p.Reading(); err != nil {
 		return c, err
 	}
+	for _, path := range p.Judgments {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return c, fmt.Errorf("%s: the judgments %s do not exist\nWith none yet, make that a folder; git keeps one only if it has a file, such as .gitkeep", p.Path, path)
+		}
+	}
 	for role, r := range p.Rankers() {
 		c.Runs = append(c.Runs, experiment.Run{Path: cmp.Or(r.Run, runFile(p.Path, role)), Name: cmp.Or(r.Name, r.Run, usualNames[role])})
 	}
@@ -98,11 +104,27 @@ func (p *Project) Plans() []string {
 
 // command is the command line that writes a judging sheet for this project.
 func (p *Project) command(name string) string {
-	words := []string{"verify", name, "-n", "20", "-o", "sheet.csv"}
+	words := []string{"verify", name, "-n", "20", "-o", p.newSheet()}
 	if p.Path != FileName {
 		words = slices.Insert(words, 2, p.Path)
 	}
 	return shellescape.QuoteCommand(words)
+}
+
+// newSheet names a file that does not exist yet, in a folder of sheets if the judgments have one.
+func (p *Project) newSheet() string {
+	folder := ""
+	for _, path := range p.Judgments {
+		if info, err := os.Stat(path); err == nil && info.IsDir() && !format.IsCollection(path) {
+			folder = path
+		}
+	}
+	for n := 1; ; n++ {
+		path := filepath.Join(folder, fmt.Sprintf("sheet-%d.csv", n))
+		if _, err := os.Stat(path); err != nil {
+			return path
+		}
+	}
 }
 
 // Requirements returns one requirement for each measure of each table.

@@ -53,7 +53,7 @@ func Reword(r *report.Report) {
 
 // flagInProse takes a flag with its value, where that cannot be mistaken for the next word of a sentence.
 var flagInProse = regexp.MustCompile(`\B--(grades [-\d.,]*\d|column \w+=[\w-]+|order (score|rank)\b|missing empty|pool (open|fixed)|` +
-	`accept (proof|audit|model|provisional)|[a-z][a-z-]*)`)
+	`accept (proof|audit|model|provisional)|collapse '[^']*'|[a-z][a-z-]*)`)
 
 func asKey(flag string) string {
 	name, value, hasValue := strings.Cut(strings.TrimPrefix(flag, "--"), " ")
@@ -63,6 +63,8 @@ func asKey(flag string) string {
 		return "grades = [" + strings.ReplaceAll(value, ",", ", ") + "]"
 	case name == "column" && hasValue:
 		return "column." + strings.Replace(value, "=", ` = "`, 1) + `"`
+	case name == "collapse" && hasValue:
+		return "collapse = " + value
 	case hasValue:
 		return key + ` = "` + value + `"`
 	}

@@ -116,6 +116,7 @@ func TestInKeys(t *testing.T) {
 		"at least --grades 0,1,2.":                          "at least grades = [0, 1, 2].",
 		"Give --order rank or --missing empty":              `Give order = "rank" or missing = "empty"`,
 		"--judged-queries-only leaves them out":             "judged_queries_only = true leaves them out",
+		"add --collapse '#.*$'":                             "add collapse = '#.*$'",
 		"Say --column grade=final_rating":                   `Say column.grade = "final_rating"`,
 		"--hits needs --url\nverify next --queries q.csv":   "'hits' needs 'url'\nverify next --queries q.csv",
 		"document a--order is unknown, as is --no-such-key": "document a--order is unknown, as is --no-such-key",
