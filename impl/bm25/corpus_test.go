@@ -2,6 +2,8 @@ package bm25_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -102,6 +104,17 @@ var _ = Describe("A lexical index", func() {
 			Expect(done.Load()).To(BeEquivalentTo(698))
 			Expect(index.Search("elephant w3 w99", 0)).To(CloseTo(sample.TextbookRanker(docs)(params, "elephant w3 w99")))
 			Expect(index.Statistics().Terms()).To(HaveLen(151))
+		})
+
+		It("also in batches so large that it numbers them by length", func() {
+			docs := sample.ZipfDocuments(rand.New(rand.NewPCG(1, 1)), 9000, 30)
+			params := bm25.Params{Formula: bm25.BM25F, K1: 1.5, B: 0.75, Weights: map[string]float64{"title": 2, "text": 1, "summary": 1}}
+			index := sample.Index(docs[:4500], params)
+			Expect(index.Add(append(slices.Clone(docs[4500:]), docs[7])...)).To(MatchError(ContainSubstring(`document 9001 has the id "d7"`)))
+			Expect(index.Add(docs[4500:]...)).To(Succeed())
+			hits := index.Search("w1 w40 w499", 0)
+			Expect(sample.Scores(hits)).To(CloseTo(sample.Scores(sample.TextbookRanker(docs)(params, "w1 w40 w499"))))
+			Expect(index.Explain("w1 w40 w499", hits[0].ID)).To(HaveField("Score", hits[0].Score))
 		})
 
 		It("or none of them, when an id is taken or empty", func() {

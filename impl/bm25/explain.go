@@ -93,7 +93,7 @@ func (s *scorer) explainTerm(term queryTerm, all []postings.Posting, doc int) (T
 	for ; at < len(all) && int(all[at].Doc) == doc; at++ {
 		p := all[at]
 		if stats := s.fields[p.Field]; stats.weight > 0 {
-			t.TF += s.frequency(p)
+			t.TF += stats.weight * float64(p.Count) / s.fieldNorm(p)
 			t.Fields = append(t.Fields, FieldPart{
 				Field: s.corpus.Fields()[p.Field], Count: int(p.Count), Weight: stats.weight, Norm: s.fieldNorm(p),
 				B: stats.b, Length: s.corpus.Length(doc, int(p.Field)), MeanLength: stats.meanLength,

@@ -34,10 +34,16 @@ func Saturation(tf, norm, k1 float64) float64 {
 // LogFrequency is TF-IDF's 1 + ln tf, for a term that is present.
 func LogFrequency(tf float64) float64 { return 1 + math.Log(tf) }
 
-// impact is what one term adds to the score of a document that holds it.
-func (p *Params) impact(idf, tf, norm float64) float64 {
+// toImpacts replaces each document's length norm with what a term of that frequency adds to its score.
+func (p *Params) toImpacts(norms, tf []float64, idf float64) {
 	if p.Formula == TFIDF {
-		return idf * LogFrequency(tf)
+		for i := range norms {
+			norms[i] = idf * LogFrequency(tf[i])
+		}
+		return
 	}
-	return idf * (p.K1 + 1) * Saturation(tf, norm, p.K1)
+	ceiling, k1 := idf*(p.K1+1), p.K1
+	for i, norm := range norms {
+		norms[i] = ceiling * Saturation(tf[i], norm, k1)
+	}
 }

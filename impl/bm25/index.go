@@ -60,8 +60,8 @@ var ErrNeedsIndexing = errors.New("these parameters need a new index")
 // With returns the same corpus under another formula, k1, b or field weights, without reading any
 // text again. Documents that are added to either index are in both.
 func (x *Index) With(params Params) (*Index, error) {
-	lacking := func(field string) bool { return !slices.Contains(x.corpus.Fields(), field) }
-	if !params.Analyzer.Equal(x.corpus.Analyzer()) || slices.ContainsFunc(params.Fields(), lacking) {
+	notIndexed := func(field string) bool { return !slices.Contains(x.corpus.Fields(), field) }
+	if !params.Analyzer.Equal(x.corpus.Analyzer()) || slices.ContainsFunc(params.Fields(), notIndexed) {
 		return nil, ErrNeedsIndexing
 	}
 	return newIndex(x.corpus, x.current().searcher, params)

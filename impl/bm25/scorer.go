@@ -62,46 +62,51 @@ func (s *scorer) fieldNorm(p postings.Posting) float64 {
 	return LengthNorm(float64(s.corpus.Length(int(p.Doc), int(p.Field))), stats.meanLength, stats.b)
 }
 
-// frequency is what one field adds to a term's frequency in a document.
-func (s *scorer) frequency(p postings.Posting) float64 {
-	tf := s.fields[p.Field].weight * float64(p.Count)
-	if s.Formula == BM25F {
-		tf /= s.fieldNorm(p)
-	}
-	return tf
+// termBuffer is the working memory for one term.
+type termBuffer struct {
+	postings []postings.Posting
+	docs     []uint32
+	tf       []float64
 }
 
-var postingBuffers = sync.Pool{New: func() any { return new([]postings.Posting) }}
+var termBuffers = sync.Pool{New: func() any { return new(termBuffer) }}
 
-// frequencies returns the documents that have a term in a searched field, and its frequency in each.
-func (s *scorer) frequencies(term string) (docs []uint32, values []float64) {
-	buffer := postingBuffers.Get().(*[]postings.Posting)
-	defer postingBuffers.Put(buffer)
-	all := s.corpus.AppendPostings((*buffer)[:0], term)
-	*buffer = all
-	docs, values = make([]uint32, 0, len(all)), make([]float64, 0, len(all))
-	for _, p := range all {
-		tf := s.frequency(p)
-		if last := len(docs) - 1; last >= 0 && docs[last] == p.Doc {
-			values[last] += tf
-		} else if tf > 0 {
-			docs, values = append(docs, p.Doc), append(values, tf)
+// frequencies returns, in the buffer, the documents that have a term in a searched field, and its frequency in each.
+func (s *scorer) frequencies(term string, b *termBuffer) (docs []uint32, tf []float64) {
+	b.postings = s.corpus.AppendPostings(b.postings[:0], term)
+	b.docs, b.tf = slices.Grow(b.docs[:0], len(b.postings)), slices.Grow(b.tf[:0], len(b.postings))
+	docs, tf = b.docs[:len(b.postings)], b.tf[:len(b.postings)]
+	count, fielded := 0, s.Formula == BM25F
+	for _, p := range b.postings {
+		part := s.fields[p.Field].weight * float64(p.Count)
+		if fielded {
+			part /= s.fieldNorm(p)
+		}
+		if count > 0 && docs[count-1] == p.Doc {
+			tf[count-1] += part
+		} else if part > 0 {
+			docs[count], tf[count] = p.Doc, part
+			count++
 		}
 	}
-	return docs, values
+	return docs[:count], tf[:count]
 }
 
 // score returns a term's impacts, or nil when no searched field has the term.
 func (s *scorer) score(term string) *maxscore.List {
-	docs, values := s.frequencies(term)
+	buffer := termBuffers.Get().(*termBuffer)
+	defer termBuffers.Put(buffer)
+	docs, tf := s.frequencies(term, buffer)
 	if len(docs) == 0 {
 		return nil
 	}
-	idf := IDF(s.searcher.Len(), len(docs))
+	// The norms are fetched in a loop of their own, where the cache misses overlap.
+	impacts := make([]float64, len(docs))
 	for i, doc := range docs {
-		values[i] = s.impact(idf, values[i], s.norms[doc])
+		impacts[i] = s.norms[doc]
 	}
-	return maxscore.NewList(docs, values, s.searcher.Len())
+	s.toImpacts(impacts, tf, IDF(s.searcher.Len(), len(docs)))
+	return maxscore.NewList(docs, impacts, s.searcher.Len())
 }
 
 // list is score, remembered. Terms that the corpus lacks are not, so queries cannot grow the memory without end.

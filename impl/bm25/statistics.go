@@ -1,7 +1,7 @@
 package bm25
 
 // Statistics are a corpus's counts under an index's field weights, for formulas other than this
-// package's. Documents are numbered from 0 in the order of their addition.
+// package's. Documents are numbered from 0, not always in the order of their addition.
 type Statistics struct{ scorer *scorer }
 
 // Statistics returns the counts as they stand. They are out of date once a document is added.
@@ -22,5 +22,5 @@ func (s Statistics) Terms() []string { return s.scorer.corpus.Terms() }
 // Frequencies returns the documents that hold a term, ascending, and its weighted count in each.
 // Under BM25F that count is already divided by the fields' length norms.
 func (s Statistics) Frequencies(term string) (docs []uint32, tf []float64) {
-	return s.scorer.frequencies(term)
+	return s.scorer.frequencies(term, new(termBuffer))
 }

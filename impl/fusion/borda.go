@@ -8,7 +8,7 @@ type Borda struct {
 	Weights []float64
 }
 
-func (f Borda) score(t *tally) {
+func (f Borda) score(t *rankTable) {
 	n := len(t.hits)
 	t.sum(func(list, rank int) float64 {
 		points := float64(n - rank + 1)

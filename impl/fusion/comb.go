@@ -8,7 +8,7 @@ type CombSUM struct {
 	Weights []float64
 }
 
-func (f CombSUM) score(t *tally) {
+func (f CombSUM) score(t *rankTable) {
 	scores := make([][]float64, len(t.lists))
 	for list, hits := range t.lists {
 		scores[list] = f.Norm.Scores(hits)
@@ -27,7 +27,7 @@ func (f CombSUM) Fuse(lists [][]rank.Hit) []rank.Hit { return fuse(f, lists) }
 // CombMNZ is [CombSUM] times the number of lists that hold the document.
 type CombMNZ CombSUM
 
-func (f CombMNZ) score(t *tally) {
+func (f CombMNZ) score(t *rankTable) {
 	CombSUM(f).score(t)
 	for i := range t.hits {
 		var holders float64
@@ -45,7 +45,7 @@ func (f CombMNZ) Fuse(lists [][]rank.Hit) []rank.Hit { return fuse(f, lists) }
 // give α·a + (1 − α)·b. At least one weight must be above 0.
 type Interpolation CombSUM
 
-func (f Interpolation) score(t *tally) {
+func (f Interpolation) score(t *rankTable) {
 	CombSUM(f).score(t)
 	weights := make([]float64, len(t.lists))
 	for list := range weights {

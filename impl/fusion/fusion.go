@@ -16,15 +16,15 @@ import (
 type Method interface {
 	// Fuse returns every document of the lists, best first.
 	Fuse(lists [][]rank.Hit) []rank.Hit
-	score(*tally)
+	score(*rankTable)
 }
 
-// tallies spares a hybrid ranker a new map for each query.
-var tallies = sync.Pool{New: func() any { return new(tally) }}
+// rankTables spares a hybrid ranker a new map for each query.
+var rankTables = sync.Pool{New: func() any { return new(rankTable) }}
 
 func fuse(method Method, lists [][]rank.Hit) []rank.Hit {
-	t := tallies.Get().(*tally)
-	defer tallies.Put(t)
+	t := rankTables.Get().(*rankTable)
+	defer rankTables.Put(t)
 	t.fuse(method, lists)
 	return t.top(0)
 }

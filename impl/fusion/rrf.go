@@ -21,7 +21,7 @@ func (f RRF) Vote(list, rank int) float64 {
 	return weight(f.Weights, list) / (f.K + float64(rank))
 }
 
-func (f RRF) score(t *tally) { t.sum(f.Vote) }
+func (f RRF) score(t *rankTable) { t.sum(f.Vote) }
 
 // Fuse returns every document of the lists, best first.
 func (f RRF) Fuse(lists [][]rank.Hit) []rank.Hit { return fuse(f, lists) }
@@ -35,7 +35,7 @@ type Fused struct {
 
 // Explain is [RRF.Fuse] with each hit's rank in each list.
 func (f RRF) Explain(lists [][]rank.Hit) []Fused {
-	var t tally
+	var t rankTable
 	t.fuse(f, lists)
 	hits := t.top(0)
 	fused := make([]Fused, len(hits))

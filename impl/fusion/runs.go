@@ -38,7 +38,7 @@ func (c Config) Runs(runs []*rank.Run, queries []string, k int) (*rank.Run, erro
 		}
 	}
 	overflowed := make([]bool, len(queries))
-	fused := rank.BuildRun(queries, func(t *tally, q int) []rank.Hit {
+	fused := rank.BuildRun(queries, func(t *rankTable, q int) []rank.Hit {
 		lists := slices.Grow(t.lists[:0], len(runs))[:len(runs)]
 		for i, run := range runs {
 			lists[i] = run.AppendTop(lists[i][:0], queries[q], c.Depth)

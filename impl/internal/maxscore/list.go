@@ -1,6 +1,7 @@
 package maxscore
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -8,8 +9,9 @@ import (
 const (
 	// windowSize is the number of consecutive documents that are scored together, in the fastest cache.
 	windowSize = 4096
-	// A list is dense when at least one document in denseShare is on it.
-	denseShare = 64
+	// A list is dense when at least one document in denseShare is on it. A dense list costs
+	// a byte for every document, which rarer terms do not repay in the time that it takes to fill and fetch.
+	denseShare = 10
 	// topLevel is the level of a list's highest impact. Levels leave a byte's top bit free.
 	topLevel = 127
 	// margin keeps the highest impact from rounding into a level above topLevel.
@@ -44,50 +46,58 @@ type word struct {
 	before  uint32
 }
 
-// NewList prepares the positive impacts of ascending documents, out of total, and keeps both slices.
+// NewList prepares the positive impacts of ascending documents, out of total, and keeps the impacts.
 func NewList(docs []uint32, impacts []float64, total int) *List {
-	l := &List{docs: docs, impacts: impacts}
-	l.cutBlocks()
+	l := &List{impacts: impacts}
+	l.cutBlocks(docs)
 	l.step = l.max / topLevel * (1 + margin)
-	for _, impact := range impacts {
-		l.reaching[l.level(impact)]++
+	if total > windowSize && len(docs)*denseShare >= total {
+		l.makeDense(docs, total)
+	} else {
+		l.docs = slices.Clone(docs)
+		for _, impact := range impacts {
+			l.reaching[l.level(impact)]++
+		}
 	}
 	for level := topLevel; level > 0; level-- {
 		l.reaching[level-1] += l.reaching[level]
-	}
-	if total > windowSize && len(docs)*denseShare >= total {
-		l.makeDense(total)
 	}
 	return l
 }
 
 func (l *List) level(impact float64) uint8 { return uint8(impact/l.step) + 1 }
 
-func (l *List) cutBlocks() {
-	for from, to := 0, 0; from < len(l.docs); from = to {
-		window, best := l.docs[from]/windowSize, 0.0
-		for ; to < len(l.docs) && l.docs[to]/windowSize == window; to++ {
-			if l.impacts[to] > best {
-				best = l.impacts[to]
-			}
+func (l *List) cutBlocks(docs []uint32) {
+	if len(docs) == 0 {
+		return
+	}
+	l.blocks = make([]block, 0, min(len(docs), int(docs[len(docs)-1]/windowSize)+1))
+	impacts := l.impacts[:len(docs)]
+	for from, to := 0, 0; from < len(docs); from = to {
+		// Positive floats are in the order of their bits, whose maximum needs no branch.
+		window, best := docs[from]/windowSize, uint64(0)
+		for ; to < len(docs) && docs[to]/windowSize == window; to++ {
+			best = max(best, math.Float64bits(impacts[to]))
 		}
-		l.blocks = append(l.blocks, block{window: window, from: uint32(from), to: uint32(to), max: best})
-		l.max = max(l.max, best)
+		l.blocks = append(l.blocks, block{window: window, from: uint32(from), to: uint32(to), max: math.Float64frombits(best)})
+		l.max = max(l.max, math.Float64frombits(best))
 	}
 }
 
-func (l *List) makeDense(total int) {
-	l.levels, l.bitmap = make([]uint8, windowsFor(total)*windowSize), make([]word, total/64+1)
-	for i, doc := range l.docs {
-		l.levels[doc] = l.level(l.impacts[i])
-		l.bitmap[doc/64].present |= 1 << (doc % 64)
+func (l *List) makeDense(docs []uint32, total int) {
+	levels, bitmap := make([]uint8, windowsFor(total)*windowSize), make([]word, total/64+1)
+	for i, impact := range l.impacts[:len(docs)] {
+		doc, level := docs[i], l.level(impact)
+		l.reaching[level]++
+		levels[doc] = level
+		bitmap[doc/64].present |= 1 << (doc % 64)
 	}
 	before := 0
-	for i := range l.bitmap {
-		l.bitmap[i].before = uint32(before)
-		before += bits.OnesCount64(l.bitmap[i].present)
+	for i := range bitmap {
+		bitmap[i].before = uint32(before)
+		before += bits.OnesCount64(bitmap[i].present)
 	}
-	l.docs = nil
+	l.levels, l.bitmap = levels, bitmap
 }
 
 func windowsFor(documents int) int { return (documents + windowSize - 1) / windowSize }

@@ -31,9 +31,9 @@ type Work struct {
 	// Summed counts the postings of sparse lists that were read to find candidates, and Walked
 	// those that were read only to complete other lists' candidates.
 	Summed, Walked int
-	// Sifted counts the blocks of dense lists that were scanned for candidates, and Probed the
+	// Scanned counts the blocks of dense lists that were read whole for candidates, and Probed the
 	// look-ups of a candidate's level.
-	Sifted, Probed int
+	Scanned, Probed int
 	// SkippedWindows counts the windows in which no document could reach the top.
 	SkippedWindows int
 	// Finalists counts the documents that were scored exactly and sorted.

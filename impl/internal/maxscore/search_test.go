@@ -23,7 +23,7 @@ func impactLists(t *rapid.T, size int) (terms []maxscore.Term, contributions [][
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	contributions = make([][]float64, size)
 	for range rapid.IntRange(1, 6).Draw(t, "terms") {
-		share := rapid.SampledFrom([]float64{0.01, 0.3, 0.001, 0.05, 1}).Draw(t, "share of the documents")
+		share := rapid.SampledFrom([]float64{0.01, 0.3, 0.001, 0.12, 1}).Draw(t, "share of the documents")
 		distinct := rapid.SampledFrom([]int{1000, 3, 1}).Draw(t, "distinct impacts")
 		unit := math.Ldexp(1, rapid.IntRange(-12, -9).Draw(t, "exponent")) * float64(1000/distinct) * math.Ceil(1-math.Log(share))
 		times, lopsided := rapid.IntRange(1, 3).Draw(t, "times"), rapid.Bool().Draw(t, "lopsided")
@@ -88,7 +88,7 @@ var _ = Describe("Pruning, which finds the top k without scoring every match", L
 		rising := list(func(doc int) float64 { return float64(doc + 1) })
 		hits, work := new(maxscore.Searcher).Extend(documentIDs(size)).Top([]maxscore.Term{rising}, 2)
 		Expect(hits).To(Equal([]rank.Hit{{ID: "d8999", Score: 9000}, {ID: "d8998", Score: 8999}}))
-		Expect(work).To(And(HaveField("Sifted", 1), HaveField("SkippedWindows", 2), HaveField("Finalists", BeNumerically("~", 107, 36))))
+		Expect(work).To(And(HaveField("Scanned", 1), HaveField("SkippedWindows", 2), HaveField("Finalists", BeNumerically("~", 107, 36))))
 	})
 
 	It("allows for those bytes being rounded up: 1.01 + 1.01 is estimated at 2 + 2, yet 2.99, estimated at 3, wins", func() {
@@ -106,7 +106,7 @@ var _ = Describe("Pruning, which finds the top k without scoring every match", L
 		middling := list(only(map[int]float64{1: 3, 2: 3}))
 		for _, terms := range [][]maxscore.Term{{common, middling, rare}, {rare, middling, common}} {
 			_, work := new(maxscore.Searcher).Extend(documentIDs(size)).Top(terms, 1)
-			Expect(work).To(And(HaveField("Summed", 3), HaveField("Sifted", 0)))
+			Expect(work).To(And(HaveField("Summed", 3), HaveField("Scanned", 0)))
 		}
 	})
 
@@ -115,7 +115,7 @@ var _ = Describe("Pruning, which finds the top k without scoring every match", L
 		Expect(work.SkippedWindows).To(Equal(2))
 	})
 
-	DescribeTable("reads bytes for a term in one document of 64 or more, once there is a second window of 4,096",
+	DescribeTable("reads bytes for a term in one document of 10 or more, once there is a second window of 4,096",
 		func(total, holders int, want maxscore.Work) {
 			docs := make([]uint32, holders)
 			for i := range docs {
@@ -125,9 +125,9 @@ var _ = Describe("Pruning, which finds the top k without scoring every match", L
 			_, work := new(maxscore.Searcher).Extend(documentIDs(total)).Top([]maxscore.Term{term}, 0)
 			Expect(work).To(Equal(want))
 		},
-		Entry(nil, 8192, 128, maxscore.Work{Sifted: 1, Probed: 128, SkippedWindows: 1, Finalists: 128}),
-		Entry(nil, 8192, 127, maxscore.Work{Summed: 127, SkippedWindows: 1, Finalists: 127}),
-		Entry(nil, 4096, 128, maxscore.Work{Summed: 128, Finalists: 128}),
+		Entry(nil, 8190, 819, maxscore.Work{Scanned: 1, Probed: 819, SkippedWindows: 1, Finalists: 819}),
+		Entry(nil, 8190, 818, maxscore.Work{Summed: 818, SkippedWindows: 1, Finalists: 818}),
+		Entry(nil, 4096, 819, maxscore.Work{Summed: 819, Finalists: 819}),
 	)
 
 	It("loses no document whose impact is too small for the fixed point beside another's", func() {
@@ -185,7 +185,7 @@ var _ = Describe("Pruning, which finds the top k without scoring every match", L
 				}
 				cases++
 				for path, count := range map[string]int{
-					"summed": work.Summed, "walked": work.Walked, "sifted": work.Sifted, "probed": work.Probed,
+					"summed": work.Summed, "walked": work.Walked, "scanned": work.Scanned, "probed": work.Probed,
 					"skipped a window": work.SkippedWindows, "left matches unscored": len(want) - work.Finalists,
 				} {
 					reaching[path] += min(1, count)

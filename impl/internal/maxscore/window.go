@@ -62,7 +62,7 @@ func (w *window) markCandidates(cursors []cursor, number uint32) (read bool) {
 		case c.isDense():
 			level := max(0, allowance/c.unit)
 			allowance -= level * c.unit
-			w.sift(c, uint64(level))
+			w.scan(c, uint64(level))
 			w.pending, read = append(w.pending, c), true
 		default:
 			w.sum(c)
@@ -87,8 +87,8 @@ func (c *cursor) windowLevels() *[windowSize]uint8 {
 	return (*[windowSize]uint8)(c.levels[int(c.current.window)*windowSize:])
 }
 
-// sift marks a dense block's documents that are above a level, eight at a time.
-func (w *window) sift(c *cursor, level uint64) {
+// scan marks a dense block's documents that are above a level, eight at a time.
+func (w *window) scan(c *cursor, level uint64) {
 	const (
 		eachByte = 0x0101010101010101
 		topBits  = 0x80 * eachByte
@@ -104,7 +104,7 @@ func (w *window) sift(c *cursor, level uint64) {
 		}
 		w.marked[i] |= above(0) | above(8) | above(16) | above(24) | above(32) | above(40) | above(48) | above(56)
 	}
-	w.work.Sifted++
+	w.work.Scanned++
 }
 
 // gather empties the sums and the marks, and returns the marked documents that have at least need.

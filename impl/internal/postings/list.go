@@ -26,13 +26,29 @@ func (l *list) add(slot uint32) {
 	l.size++
 }
 
-func (l *list) appendTo(postings []Posting, fields uint32) []Posting {
-	postings, slot := slices.Grow(postings, int(l.size)), l.first
-	for packed := l.packed; len(packed) > 0; {
-		count, n := binary.Uvarint(packed)
-		gap, m := binary.Uvarint(packed[n:])
-		postings = append(postings, Posting{Doc: slot / fields, Field: slot % fields, Count: uint32(count)})
-		slot, packed = slot+uint32(gap), packed[n+m:]
+func (l *list) appendTo(postings []Posting, fieldBits uint) []Posting {
+	start := len(postings)
+	postings = slices.Grow(postings, int(l.size))[:start+int(l.size)]
+	own, packed, slot, fieldMask := postings[start:], l.packed, l.first, uint32(1)<<fieldBits-1
+	at := 0
+	for i := range own[:len(own)-1] {
+		// Nearly every count takes one byte, and a gap one or two, in no order that a branch could predict.
+		count, gap := uint32(packed[at]), uint32(packed[at+1])
+		if at+2 < len(packed) && count < 0x80 && gap&uint32(packed[at+2]) < 0x80 {
+			long := gap >> 7
+			gap, at = gap&0x7f|uint32(packed[at+2])<<7&-long, at+2+int(long)
+		} else {
+			count, at = uvarintAt(packed, at)
+			gap, at = uvarintAt(packed, at)
+		}
+		own[i] = Posting{Doc: slot >> (fieldBits % 32), Field: slot & fieldMask, Count: count}
+		slot += gap
 	}
-	return append(postings, Posting{Doc: slot / fields, Field: slot % fields, Count: l.open})
+	own[len(own)-1] = Posting{Doc: slot >> fieldBits, Field: slot & fieldMask, Count: l.open}
+	return postings
+}
+
+func uvarintAt(packed []byte, at int) (value uint32, next int) {
+	wide, size := binary.Uvarint(packed[at:])
+	return uint32(wide), at + size
 }

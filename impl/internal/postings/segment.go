@@ -41,6 +41,16 @@ func newSegment(analyzer analysis.Analyzer) *segment {
 	return s
 }
 
+// prefetchTexts reads the first cache lines of each text. The processor follows longer ones by itself.
+func (s *segment) prefetchTexts(texts []string) {
+	const line, lines = 64, 8
+	for _, text := range texts {
+		for at := 0; at < min(len(text), line*lines); at += line {
+			s.noise += text[at]
+		}
+	}
+}
+
 // add counts the terms of one slot's text, and its length, by the time of the next flush.
 func (s *segment) add(text string, slot uint32, lengths []uint32) {
 	s.scanner.Scan(text, func(word []byte) {

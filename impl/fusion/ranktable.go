@@ -6,8 +6,8 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-// tally is the union of some lists, with each document's rank in each. Its memory can be used again.
-type tally struct {
+// rankTable is the union of some lists, with each document's rank in each. Its memory can be used again.
+type rankTable struct {
 	lists  [][]rank.Hit
 	hits   []rank.Hit
 	ranks  []int // a row of len(lists) for each hit
@@ -17,15 +17,15 @@ type tally struct {
 }
 
 // fuse leaves the scored documents in t.hits, in no order.
-func (t *tally) fuse(method Method, lists [][]rank.Hit) {
+func (t *rankTable) fuse(method Method, lists [][]rank.Hit) {
 	t.count(lists)
 	method.score(t)
 }
 
 // top returns the best k of t.hits, or all when k is 0.
-func (t *tally) top(k int) []rank.Hit { return t.sorter.Best(t.hits, k) }
+func (t *rankTable) top(k int) []rank.Hit { return t.sorter.Best(t.hits, k) }
 
-func (t *tally) count(lists [][]rank.Hit) {
+func (t *rankTable) count(lists [][]rank.Hit) {
 	t.reset(lists)
 	for list, hits := range lists {
 		for i, hit := range hits {
@@ -43,7 +43,7 @@ func (t *tally) count(lists [][]rank.Hit) {
 	}
 }
 
-func (t *tally) reset(lists [][]rank.Hit) {
+func (t *rankTable) reset(lists [][]rank.Hit) {
 	total := 0
 	for _, hits := range lists {
 		total += len(hits)
@@ -56,10 +56,10 @@ func (t *tally) reset(lists [][]rank.Hit) {
 	t.lists, t.hits, t.ranks = lists, slices.Grow(t.hits[:0], total), t.ranks[:0]
 }
 
-func (t *tally) row(i int) []int { return t.ranks[i*len(t.lists) : (i+1)*len(t.lists)] }
+func (t *rankTable) row(i int) []int { return t.ranks[i*len(t.lists) : (i+1)*len(t.lists)] }
 
 // sum scores each document with the sum of its votes, one from each list; rank 0 is absence.
-func (t *tally) sum(vote func(list, rank int) float64) {
+func (t *rankTable) sum(vote func(list, rank int) float64) {
 	votes := make([]float64, len(t.lists))
 	for i := range t.hits {
 		for list, rank := range t.row(i) {
