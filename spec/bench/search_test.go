@@ -59,6 +59,7 @@ func BenchmarkBM25(b *testing.B) {
 			b.ReportMetric(theirs.buildSeconds, "build-peer-s")
 			b.ReportMetric(theirs.buildSeconds/ours.buildSeconds, "build-x-peer")
 			b.ReportMetric(cold, "cold-q/s")
+			b.ReportMetric(cold/theirs.perSecond[0], "cold-x-peer")
 			for i, k := range searchDepths {
 				b.ReportMetric(ours.perSecond[i], fmt.Sprintf("top%d-q/s", k))
 				b.ReportMetric(theirs.perSecond[i], fmt.Sprintf("top%d-peer-q/s", k))
