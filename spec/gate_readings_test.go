@@ -101,6 +101,12 @@ var _ = Describe("A pass and the readings of its inputs", Label("gate"), func() 
 			Expect(outcomeOn(notWorse(0.5), matchups...)).To(Equal(passed))
 			Expect(outcomeOn(notWorse(0.2), matchups...)).To(Equal(failed))
 		})
+		It("does not take for a pass a reading that leaves nothing to fail on", func() {
+			c := accepting(experiment.Provisional, gateOn(notWorse(0), matchup{"good", "-"}, matchup{"bad", "good"}))
+			delete(peopleOf(c), "q2")
+			c.Collections[0].Queries = []rank.Query{{ID: "q1"}, {ID: "q2"}}
+			Expect(experiment.Gate(c)).To(refusal("--missing empty"))
+		})
 		It("tries doubts together: each of two takes one win from a lead of two", func() {
 			c := scored(gateOn(better(0), queryWon, matchup{"good", "-"}, queryDrawn), 0, "bad", "good", 1, 2)
 			Expect(experiment.Gate(c)).To(refusal("--order rank", "--missing empty"))
@@ -143,6 +149,8 @@ var _ = Describe("A pass and the readings of its inputs", Label("gate"), func() 
 		It("provisional evidence with no judgments at all", func() {
 			c := accepting(experiment.Provisional, gateOn(notWorse(0), queryLost))
 			c.Collections = nil
+			Expect(experiment.Gate(c)).To(refusal("no query has a judgment"))
+			c.Accept, c.Require[0].Alpha = experiment.Proof, 0.05
 			Expect(experiment.Gate(c)).To(refusal("no query has a judgment"))
 		})
 		It("no requirement", func() {

@@ -57,12 +57,12 @@ func (x *Experiment) checkDoubts(r rule, passed *Decision) error {
 		for _, d := range chosen {
 			read = d.apply(read)
 		}
-		if len(read.queries) == 0 {
-			continue
-		}
 		other, err := x.decide(r, read, x.compare, nil)
 		if err != nil {
 			return err
+		}
+		if other.Pass && other.comparison != nil && x.refuseBlindDecision(other) != nil {
+			other.Outcome, other.Pass = Undecided, false
 		}
 		if !other.Pass {
 			return doubtError(chosen, passed, other)

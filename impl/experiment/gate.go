@@ -74,7 +74,7 @@ func (x *Experiment) gate(shown *comparison, audits map[string]*AuditEvidence) (
 // check refuses a decision that cannot be trusted.
 func (x *Experiment) check(r rule, d *Decision) error {
 	if d.comparison != nil {
-		if err := x.refuseSureDecision(d); err != nil {
+		if err := cmp.Or(x.refuseForeignIDs(d.comparison), x.refuseBlindDecision(d)); err != nil {
 			return err
 		}
 	}

@@ -69,21 +69,27 @@ func (x *Experiment) reach(m measure.Measure) float64 {
 	return reach
 }
 
-// refuseSureDecision refuses a decision that the judgments had no part in.
-func (x *Experiment) refuseSureDecision(d *Decision) error {
-	c := d.comparison
+// refuseForeignIDs refuses a run that no judgment could ever meet.
+func (x *Experiment) refuseForeignIDs(c *comparison) error {
 	for i, run := range []*rank.Run{c.a, c.b} {
-		if scores := []float64{c.merged.A.Judged, c.merged.B.Judged}; scores[i] == 0 {
-			if cause := x.foreignIDs(run, c.measure.Cutoff); cause != "" {
-				return errors.New(cause)
-			}
+		if judged := []float64{c.merged.A.Judged, c.merged.B.Judged}; judged[i] > 0 {
+			continue
+		}
+		if cause := x.foreignIDs(run, c.measure.Cutoff); cause != "" {
+			return errors.New(cause)
 		}
 	}
+	return nil
+}
+
+// refuseBlindDecision refuses a decision that the judgments had no part in.
+func (x *Experiment) refuseBlindDecision(d *Decision) error {
+	c := d.comparison
 	grades := x.gradesInUse(c.queries)
 	switch {
 	case slices.ContainsFunc(grades, func(grade float64) bool { return c.measure.Gain(grade) > 0 }):
 		return nil
-	case grades == nil && d.Evidence == Provisional && !(d.Alpha > 0 && !d.Pass):
+	case grades == nil && d.Evidence == Provisional:
 		return errors.New("no query has a judgment, so every run provisionally scores 0\n'verify next' says what to judge first, and 'verify judge' has a model label it")
 	case grades != nil && d.Pass:
 		return fmt.Errorf("no judged document counts as relevant for %s, so all runs would tie: the highest grade in use is %s\nLower the relevance level with -l, or judge more documents",

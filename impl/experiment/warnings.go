@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -33,5 +34,13 @@ func (x *Experiment) runWarnings(measures []measure.Measure, queries []rank.Quer
 
 func (x *Experiment) pairWarnings(c *comparison) []string {
 	runs := []evaluate.Scored{{Run: c.a, Scores: []evaluate.Scores{c.merged.A}}, {Run: c.b, Scores: []evaluate.Scores{c.merged.B}}}
-	return x.runWarnings([]measure.Measure{c.measure}, c.queries, x.merged(), keep(runs, func(run evaluate.Scored) bool { return run.Run != emptyRun }))
+	warnings := x.runWarnings([]measure.Measure{c.measure}, c.queries, x.merged(), keep(runs, func(run evaluate.Scored) bool { return run.Run != emptyRun }))
+	if len(x.rules) > 0 && !slices.ContainsFunc(c.people.Pairs, differs) {
+		warnings = append(warnings, fmt.Sprintf("the two runs rank every query alike, as far as %s reads. Did the change reach the candidate?", c.measure))
+	}
+	return warnings
+}
+
+func differs(pair envelope.Pair) bool {
+	return !slices.EqualFunc(pair.A, pair.B, func(a, b rank.Hit) bool { return a.ID == b.ID })
 }
