@@ -25,10 +25,10 @@ var failureMarks = []string{
 
 // replyReader picks the hits out of a reply.
 type replyReader struct {
-	list, id, score           path
-	optional                  bool
-	failures                  []path
-	allShards, answeredShards path
+	list, id, score                            path
+	optional                                   bool
+	failures                                   []path
+	success, status, allShards, answeredShards path
 	pathSet
 }
 
@@ -44,6 +44,7 @@ func newReplyReader(config API) (*replyReader, error) {
 		return p
 	}
 	r.list, r.id = parse(config.Hits), parse(config.ID)
+	r.success, r.status = parse("success"), parse("status")
 	r.allShards, r.answeredShards = parse("_shards.total"), parse("_shards.successful")
 	if config.Score != "" {
 		r.score = parse(config.Score)
@@ -62,14 +63,8 @@ func (r *replyReader) hits(d *decoder, reply []byte) ([]rank.Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, mark := range r.failures {
-		if slices.ContainsFunc(mark.Select(root, root), isSet) {
-			return nil, fmt.Errorf("the search failed or is partial, as the reply says at %s", mark.text)
-		}
-	}
-	// A shard that is unassigned has neither failed nor succeeded.
-	if r.answeredShards.scalar(root) != r.allShards.scalar(root) {
-		return nil, errors.New("the search is partial, as the reply says at _shards")
+	if place := r.failure(root); place != "" {
+		return nil, fmt.Errorf("the search failed or is partial, as the reply says at %s", place)
 	}
 	nodes, err := r.selectHits(root)
 	if err != nil {
@@ -84,15 +79,33 @@ func (r *replyReader) hits(d *decoder, reply []byte) ([]rank.Hit, error) {
 	return hits, nil
 }
 
+// failure returns the place at which a reply says that it is not a whole answer, or "".
+func (r *replyReader) failure(root any) string {
+	for _, mark := range r.failures {
+		if slices.ContainsFunc(mark.Select(root, root), isSet) {
+			return mark.text
+		}
+	}
+	switch success, _ := r.success.one(root); {
+	case success == false:
+		return r.success.text
+	case slices.Contains([]string{"error", "fail", "failed", "failure"}, strings.ToLower(r.status.scalar(root))):
+		return r.status.text
+	case r.answeredShards.scalar(root) != r.allShards.scalar(root):
+		return "_shards" // A shard that is unassigned has neither failed nor succeeded.
+	}
+	return ""
+}
+
 // selectHits goes one segment at a time, since JSONPath alone selects nothing both from an empty list and
 // from a reply that has no such list.
 func (r *replyReader) selectHits(root any) ([]any, error) {
-	nodes, ranged := []any{root}, false
+	nodes := []any{root}
 	segments := r.list.Segments()
 	for i, segment := range segments {
 		// The list alone may be left out, not what holds it.
 		optional := r.optional && (i == len(segments)-1 || i == len(segments)-2 && slices.ContainsFunc(segments[i+1].Selectors(), ranges))
-		ranged = slices.ContainsFunc(segment.Selectors(), ranges)
+		ranged := slices.ContainsFunc(segment.Selectors(), ranges)
 		var next []any
 		for _, node := range nodes {
 			if _, isList := node.([]any); ranged && !isList && node != nil {
@@ -106,7 +119,7 @@ func (r *replyReader) selectHits(root any) ([]any, error) {
 		}
 		nodes = next
 	}
-	if len(nodes) == 1 && !ranged {
+	if len(nodes) == 1 && r.list.Singular() != nil {
 		// Go's own services write null for an empty list.
 		if list, isList := nodes[0].([]any); isList || nodes[0] == nil {
 			return list, nil

@@ -63,7 +63,7 @@ func TestShapesOfReply(t *testing.T) {
 		reply, want string
 	}{
 		{collect.API{Score: "$.s"}, `{"results":[{"id":"b","s":2},{"id":7,"s":"1.5"}]}`, "[{b 2} {7 1.5}]"},
-		{collect.API{Hits: "results", ID: "id"}, "\ufeff" + `{"results":[{"id":12345678901234567891}],"error":null,"errors":[]}`, "[{12345678901234567891 1}]"},
+		{collect.API{Hits: "results", ID: "id"}, "\ufeff" + `{"results":[{"id":12345678901234567891}],"error":null,"status":"ok","success":true,"errors":[]}`, "[{12345678901234567891 1}]"},
 		{collect.API{Hits: "$", ID: "$"}, `["a","b"]`, "[{a 2} {b 1}]"},
 		{collect.API{Hits: "$[*]", ID: "$[0]", Score: "$[1]"}, `[["a",0.1],["b",0.9]]`, "[{a 2} {b 1}]"},
 		{collect.API{Hits: "$.ids[0]", ID: "@"}, `{"ids":[["b","a"]]}`, "[{b 2} {a 1}]"},
@@ -95,6 +95,9 @@ func TestAFailedQueryIsNeverAnEmptyList(t *testing.T) {
 		{collect.API{}, `{"results":[{"id":["a"]}]}`, "hit 1 has no id"},
 		{collect.API{Score: "$.s"}, `{"results":[{"id":"a"}]}`, "hit 1 has no score"},
 		{collect.API{}, `{"results":[],"error":{"why":"down"}}`, "says at error"},
+		{collect.API{}, `{"results":null,"success":false}`, "says at success"},
+		{collect.API{}, `{"results":[],"status":"ERROR"}`, "says at status"},
+		{collect.API{Hits: "$.results[*].id", ID: "$"}, `{"results":[{"id":null}]}`, "hit 1 has no id"},
 		{collect.API{}, `{"results":[],"timed_out":true}`, "says at timed_out"},
 		{collect.API{}, `{"results":[],"_shards":{"total":2,"successful":1,"failed":0}}`, "says at _shards"},
 		{collect.API{}, `{"results":[],"responseHeader":{"partialResults":true}}`, "partialResults"},

@@ -79,8 +79,10 @@ func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	notef(cmd, "%s to %s, one for each document; %s has answers for %d more",
-		report.Quantity(len(job.Pending), "request"), f.judge.Model, f.judge.Output, job.Labelled+job.Unlabelled)
+	if known := job.Labelled + job.Unlabelled; known > 0 {
+		notef(cmd, "%s already has %s", f.judge.Output, report.Quantity(known, "answer"))
+	}
+	notef(cmd, "%s to %s, one for each document", report.Quantity(len(job.Pending), "request"), f.judge.Model)
 	if f.dryRun {
 		if len(job.Pending) > 0 {
 			printMessage(cmd.OutOrStdout(), "", "The first prompt:\n"+job.Prompt(job.Pending[0]))

@@ -140,7 +140,7 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 func (s *searchCommand) splitArgs(args []string, dash int) ([]string, error) {
 	// One argument behind the dash, with no other queries named, is a QUERY, which must never be run as a program.
 	if dash == 0 && len(args) == 1 && s.collection.queries+s.collection.split == "" {
-		if _, err := exec.LookPath(args[0]); err == nil && strings.ContainsAny(args[0], `/\`) {
+		if _, err := exec.LookPath(args[0]); err == nil && (s.output != "" || strings.ContainsAny(args[0], `/\`)) {
 			return nil, fmt.Errorf("%q could be a QUERY or a COMMAND\nFor a QUERY leave out --, and for a COMMAND add --queries or write: -- env %[1]s", args[0])
 		}
 	} else if dash >= 0 {
