@@ -2,12 +2,15 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/project"
+	"github.com/rankspec/rankspec/conformance"
+	"github.com/rankspec/rankspec/conformance/runcheck"
 	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/report"
 )
@@ -69,7 +72,55 @@ func runGate(cmd *cobra.Command, path string, perQuery bool) (*gateResult, error
 			result.add("gate", result.Comparison.Gate.Outcome, result.Comparison.Report())
 		}
 	}
+	for i := range p.Certify {
+		result.certify(cmd, p, i)
+	}
+	for i, check := range p.Check {
+		result.check(cmd, fmt.Sprint("check-", i+1), check)
+	}
 	return result, nil
+}
+
+func (r *gateResult) certify(cmd *cobra.Command, p *project.Project, i int) {
+	c, name := p.Certify[i], fmt.Sprint("certify-", i+1)
+	save, err := project.Counterexamples(p.Path, i+1)
+	if err != nil {
+		r.addError(name, err)
+		return
+	}
+	certified, err := certifyConfig{
+		Command: c.Command, Dir: p.Dir(), KnownFailures: c.KnownFailures, Save: save,
+		Options: conformance.Options{
+			Contract: c.Contract, Settings: c.Set, Level: c.Level, Seed: c.Seed, Cases: c.Cases, Timeout: c.Timeout.Duration,
+			MinRecall: c.MinRecall, RequireAll: c.RequireAll, Require: c.Require, Progress: progressOf(cmd),
+		},
+	}.run(cmd.Context())
+	if err != nil {
+		r.addError(name, err)
+		return
+	}
+	r.Certify = append(r.Certify, certified)
+	r.add(name, outcomeOf(certified.Pass), certified.Report())
+}
+
+func (r *gateResult) check(cmd *cobra.Command, name string, c project.Check) {
+	checked, err := checkConfig{
+		Run: c.Run, Fixture: c.Fixture, Contract: c.Contract, Settings: c.Set, Inputs: c.Input, Split: c.Split,
+		Options: runcheck.Options{Level: c.Level, Depth: int(c.Depth), Decimals: int(c.Decimals), Progress: progressOf(cmd)},
+	}.run(cmd.Context())
+	if err != nil {
+		r.addError(name, err)
+		return
+	}
+	r.Check = append(r.Check, checked)
+	r.add(name, outcomeOf(checked.Pass), checked.Report())
+}
+
+func outcomeOf(pass bool) experiment.Outcome {
+	if pass {
+		return experiment.Passed
+	}
+	return experiment.Failed
 }
 
 func compareProject(cmd *cobra.Command, p *project.Project, perQuery bool) (*experiment.Result, error) {

@@ -26,6 +26,8 @@ type gateResult struct {
 	Pass       bool               `json:"pass"`
 	Parts      []gatePart         `json:"parts"`
 	Comparison *experiment.Result `json:"comparison,omitzero"`
+	Certify    []*certifyResult   `json:"certify,omitempty"`
+	Check      []*checkResult     `json:"check,omitempty"`
 	Warnings   []string           `json:"warnings"`
 }
 

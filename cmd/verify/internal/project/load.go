@@ -158,7 +158,7 @@ func (p *Project) resolvePaths() {
 		resolve(&r.Run, &r.Body, &r.CACert, &r.Template, &r.DocVectors, &r.QueryVectors)
 	}
 	for i := range p.Certify {
-		resolve(&p.Certify[i].KnownFailures, &p.Certify[i].Replay)
+		resolve(&p.Certify[i].KnownFailures)
 	}
 	for i := range p.Check {
 		resolve(&p.Check[i].Run)

@@ -139,8 +139,8 @@ type Certify struct {
 	Timeout       Duration          `toml:"timeout"`
 	MinRecall     float64           `toml:"min_recall"`
 	RequireAll    bool              `toml:"require_all"`
+	Require       List              `toml:"require"`
 	KnownFailures string            `toml:"known_failures"`
-	Replay        string            `toml:"replay"`
 }
 
 // Check is a use of "verify check".
@@ -150,8 +150,8 @@ type Check struct {
 	Contract string            `toml:"contract"`
 	Set      List              `toml:"set"`
 	Level    conformance.Level `toml:"level"`
-	Depth    int               `toml:"depth"`
-	Decimals int               `toml:"decimals"`
+	Depth    uint32            `toml:"depth"`
+	Decimals uint32            `toml:"decimals"`
 	Input    List              `toml:"input"`
 	Split    string            `toml:"split"`
 }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -31,6 +32,12 @@ func makeReportDir(project string) error {
 		return err
 	}
 	return create(filepath.Join(ReportDir(project), ".gitignore"), "*\n")
+}
+
+// Counterexamples returns where the nth [[certify]] table saves what fails. The folder exists, and the file does not.
+func Counterexamples(project string, n int) (string, error) {
+	path := filepath.Join(ReportDir(project), fmt.Sprintf("counterexamples-%d.json", n))
+	return path, errors.Join(makeReportDir(project), remove(path))
 }
 
 // RemoveReports deletes the last gate's reports, so that a gate which is cut short leaves no pass behind.
