@@ -19,15 +19,15 @@ import (
 	"github.com/rankspec/rankspec/spec/textbook"
 )
 
-// runRanking answers q1, q2, … with rankings such as "a b".
-func runRanking(name string, rankings ...string) *rank.Run {
-	run := &rank.Run{Name: name}
-	for i, ranking := range rankings {
-		run.Set("q"+string(rune('1'+i)), rank.InOrder(strings.Fields(ranking)...))
-	}
-	return run
-}
-
+// A measure scores one ranking. A run has one ranking for each query, and its score is their mean:
+//
+//	score(run) = Σ w(q) · measure(q) / Σ w(q)
+//
+// Here:
+//   - The sum is over every query that counts. One that the run lacks scores 0, or a ranker could gain by skipping its worst.
+//   - w(q) is the query's weight: 1, or how often users ask it.
+//
+// The score is provisional, since an unjudged hit counts as irrelevant. So it comes with the share that is judged.
 var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 	qrels := rank.Qrels{"q1": {"a": 1, "z": 0}, "q2": {"a": 1}, "q3": {}}
 	scoreOf := func(o evaluate.Options, run *rank.Run, queries ...string) evaluate.Scores {
@@ -100,6 +100,15 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 		})
 	})
 
+	It("comes with a warning where every query gets the same hits", func() {
+		warnings := func(rankings ...string) []string {
+			scoring := evaluate.Scoring{Queries: queriesNamed("q1", "q2", "q3")}
+			return scoring.Warnings(evaluate.Scored{Run: runRanking("deaf", rankings...)})
+		}
+		Expect(warnings("a z", "a z", "a z")).To(HaveExactElements(HavePrefix("deaf gives every query the same hits")))
+		Expect(warnings("a z", "a z", "z a")).To(BeEmpty())
+	})
+
 	It("is no number for no queries, nor when a gain overflows", func() {
 		o, runs := evaluate.Options{Measures: []measure.Measure{measureNamed("nDCG(dcg=exp-log2)")}}, []*rank.Run{runRanking("", "a")}
 		Expect(evaluate.Score(o, runs, qrels, nil)).Error().To(MatchError(evaluate.ErrNoQueries))
@@ -113,14 +122,11 @@ var _ = Describe("The score of a run", Label("evaluate", "measure"), func() {
 	})
 })
 
-// tieGrade puts the unjudged below grade 0.
-func tieGrade(grades rank.Judgments, id string) float64 {
-	if grade, judged := grades[id]; judged {
-		return grade
-	}
-	return -1
-}
-
+// Queries differ far more than rankers do. So two runs are compared in pairs, query by query:
+//
+//	Δ = mean of A(q) − B(q)
+//
+// A hard query then lowers both sides alike and cancels, and what is left is the change of ranker.
 var _ = Describe("A comparison of two runs", Label("evaluate"), func() {
 	qrels := rank.Qrels{"q1": {"a": 1, "z": 0}, "q2": {"a": 1, "z": 0}, "q3": {"a": 1, "z": 0}}
 	queries := []rank.Query{{ID: "q1", Splits: []string{"dev"}, Intent: "wifi"}, {ID: "q2", Splits: []string{"test"}}, {ID: "q3", Splits: []string{"dev", "train"}}, {ID: "q4"}}
@@ -160,6 +166,11 @@ var _ = Describe("A comparison of two runs", Label("evaluate"), func() {
 	})
 })
 
+// A leaderboard orders many runs by provisional score, and compares every pair on that pair's own pool:
+//
+//	pairs = n · (n − 1) / 2
+//
+// So many tests would find a difference by chance, and Holm's correction allows for their number.
 var _ = Describe("A leaderboard", Label("evaluate"), func() {
 	qrels := rank.Qrels{"q1": {"a": 1, "z": 0}, "q2": {"a": 1, "z": 0}, "q3": {"a": 1, "z": 0}}
 	boardWith := func(o evaluate.LeaderboardOptions, name string) *evaluate.Leaderboard {
@@ -213,4 +224,21 @@ func queriesNamed(ids ...string) []rank.Query {
 		queries[i].ID = id
 	}
 	return queries
+}
+
+// runRanking answers q1, q2, … with rankings such as "a b".
+func runRanking(name string, rankings ...string) *rank.Run {
+	run := &rank.Run{Name: name}
+	for i, ranking := range rankings {
+		run.Set("q"+string(rune('1'+i)), rank.InOrder(strings.Fields(ranking)...))
+	}
+	return run
+}
+
+// tieGrade puts the unjudged below grade 0.
+func tieGrade(grades rank.Judgments, id string) float64 {
+	if grade, judged := grades[id]; judged {
+		return grade
+	}
+	return -1
 }

@@ -37,7 +37,7 @@ func (s Scoring) Warnings(runs ...Scored) []string {
 			warnings = append(warnings, run.Name+": "+warning)
 		}
 	}
-	for _, describe := range []func(Scored) string{s.missing, s.neverJudged, s.Contradicted, s.tied, s.selfHits} {
+	for _, describe := range []func(Scored) string{s.missing, s.neverJudged, s.constant, s.Contradicted, s.tied, s.selfHits} {
 		var others []string
 		warned := 0
 		for _, run := range runs {
@@ -87,6 +87,20 @@ func (s Scoring) neverJudged(run Scored) string {
 		return ""
 	}
 	return "has no judged document within the cutoff. Do the run and the judgments use the same document ids?"
+}
+
+// constant is the mark of a service that ignores the query.
+func (s Scoring) constant(run Scored) string {
+	const fewestQueries, depth = 3, 10
+	if len(s.Queries) < fewestQueries {
+		return ""
+	}
+	top := func(query rank.Query) []string { return rank.IDs(run.Top(query.ID, depth)) }
+	first := top(s.Queries[0])
+	if len(first) < 2 || slices.ContainsFunc(s.Queries, func(query rank.Query) bool { return !slices.Equal(top(query), first) }) {
+		return ""
+	}
+	return "gives every query the same hits. Does the query reach the ranker?"
 }
 
 // Contradicted completes a sentence that starts with the run's name, if its ranks contradict its scores.

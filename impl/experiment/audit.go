@@ -234,7 +234,7 @@ func (r *AuditResult) Report() *report.Report {
 		out.Add(out.Cases[len(out.Cases)-1])
 	}
 	if r.started {
-		out.Addf("Started %s. Commit it with the filled-in sheets, and gate with --accept audit --plan %s.", r.Plan, r.Plan)
+		out.Addf("Started %s. Commit it with the filled-in sheets: a gate that is given the plan, and accepts an audit, replays it.", r.Plan)
 	}
 	switch {
 	case r.Sheet != "":

@@ -135,7 +135,7 @@ func (r *NextResult) Report() *report.Report {
 }
 
 func sheetWritten(documents int, path string) report.Paragraph {
-	return report.Paragraph("Wrote " + report.Quantity(documents, "document") + " to " + path + ". Fill in its grade column, then pass it back with --judgments.")
+	return report.Paragraph("Wrote " + report.Quantity(documents, "document") + " to " + path + ". Fill in its grade column, then add it to the judgments.")
 }
 
 // pickTable gives the width that each answer would leave, were that document judged first.

@@ -61,6 +61,8 @@ func (r *Result) addNumberLine(out *report.Report) {
 	out.Add(line)
 }
 
+const sheetPurpose = "For a sheet to fill in and add to the judgments:"
+
 // addWhatToJudge speaks of the first requirement that judgments could decide.
 func (r *Result) addWhatToJudge(out *report.Report) {
 	i := slices.IndexFunc(r.Requirements, func(d *Decision) bool { return d.Outcome == Undecided })
@@ -72,10 +74,10 @@ func (r *Result) addWhatToJudge(out *report.Report) {
 	switch {
 	case d.Audit != nil && len(d.Audit.Picks) > 0:
 		out.Add(report.Heading("Judge these next, for the audit"), r.x.documentTable(d.Audit.Picks))
-		addCommand(out, "For a judging sheet, to pass back with --judgments once it is filled in:", cmp.Or(commands.Audit, auditing))
+		addCommand(out, sheetPurpose, cmp.Or(commands.Audit, auditing))
 	case len(d.Picks) > 0:
 		out.Add(report.Heading("Judge these first"), r.x.documentTable(questionsOf(d.Picks)))
-		addCommand(out, "For a judging sheet, to pass back with --judgments once it is filled in:", cmp.Or(commands.Next, "'verify next', with the same arguments and -o FILE"))
+		addCommand(out, sheetPurpose, cmp.Or(commands.Next, "'verify next', with the same arguments and -o FILE"))
 		if d.Audit == nil {
 			addCommand(out, "An audit usually decides with far fewer judgments, at a small risk:", cmp.Or(commands.Audit, auditing))
 		}
