@@ -42,7 +42,7 @@ var spellings = []spelling{
 		{"rankings", "ranking", "rank"}, {"italy", "itali"}, {"indexed", "index"}, {"engines", "engine", "engin"}, {"walking", "walk"},
 	}},
 	{"lower-cased", "lower-cased-on-one-side", [][]string{{"Berlin", "berlin"}, {"UNESCO", "unesco"}}},
-	{"stripped of accents", "folded-on-one-side", [][]string{{"zürich", "zurich"}, {"piñon", "pinon"}}},
+	{"stripped of accents", "folded-on-one-side", [][]string{{"zürich", "zurich"}, {"café", "cafe", "caf"}}},
 	{"split at punctuation", "split-on-one-side", [][]string{{"well-known", "known"}, {"harbor,", "harbor"}}},
 }
 

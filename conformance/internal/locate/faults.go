@@ -10,7 +10,7 @@ func Faults() []string {
 		"all-terms-required", "score-overwritten", "sign-reversed",
 		"unsafe-pruning", "size-limit",
 		"deleted-documents-counted", "stale-statistics", "statistics-cached",
-		"title-ignored", "fractional-weight-truncated",
+		"title-ignored", "part-of-word-matched", "fractional-weight-truncated",
 		"stemmed-on-one-side", "lower-cased-on-one-side", "folded-on-one-side", "split-on-one-side",
 		"ranks-from-zero", "k-ignored", "weights-ignored", "repeat-counted-twice", "ranks-per-shard",
 		"credit-for-absence", "best-vote-only", "vote-overwritten",

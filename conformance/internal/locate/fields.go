@@ -83,3 +83,19 @@ func (f *formula) explainFields(docs []rank.Document, all readings) explanation 
 	}
 	return says("counts a word in the title otherwise than declared")
 }
+
+// locateSubstrings belongs to a formula: without one, a ranker is free to match a part of a word.
+func (f *formula) locateSubstrings() {
+	w := word(0)
+	f.load(texts{padded(4), padded(4, w), padded(4, w+word(1)), padded(4, word(1)+w)}.with(8, 4))
+	scores := f.scores(w)
+	rows := series{found(w, standsOut(scores, 1)), found(w+word(1), standsOut(scores, 2)), found(word(1)+w, standsOut(scores, 3))}
+	rows[1].want, rows[2].want = 0, 0
+	e := says("a word also matches longer words that start with it")
+	if rows[2].got > 0 {
+		e = says("a word also matches inside longer words")
+	}
+	if !rows[1:].exact() {
+		f.report(Analysis, e.named("part-of-word-matched", "Compare whole tokens."), rows.absolute("document", "whether "+w+" finds it"))
+	}
+}

@@ -36,6 +36,7 @@ func (f *formula) locate() {
 	f.locateWeight()
 	f.locateQuery(matched, partial)
 	f.locateFields()
+	f.locateSubstrings()
 	f.locateFactor()
 }
 

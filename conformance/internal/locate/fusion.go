@@ -39,7 +39,7 @@ func Fusion(ctx context.Context, subject protocol.Fuser, declared agree.Fusion, 
 		}
 	}
 	alike, apart := f.fuse(f.alike(f.length)), f.fuse(f.apart(f.length, f.length))
-	if alike == nil || apart == nil {
+	if alike == nil || apart == nil || f.lists > 1 && apart.onlyPlaces() {
 		return f.result()
 	}
 	if f.lists > 1 && !f.dropsAbsent(alike, apart) {
@@ -69,6 +69,21 @@ func (f fused) byRank(ranks ...int) (s series) {
 		s = append(s, f.at(0, rank))
 	}
 	return s
+}
+
+// onlyPlaces reports scores that count down in even steps, as an adapter makes up for a fusion that gives none.
+func (f fused) onlyPlaces() bool {
+	var scores []float64
+	for _, p := range f {
+		scores = append(scores, p.got)
+	}
+	slices.Sort(scores)
+	for i := 1; i < len(scores); i++ {
+		if step := scores[i] - scores[i-1]; step == 0 || !near(step, scores[1]-scores[0], 1e-9) {
+			return false
+		}
+	}
+	return true
 }
 
 func upTo(n int) (ranks []int) {

@@ -60,6 +60,10 @@ func TestTextFaultsAreNamed(t *testing.T) {
 		{"analysis/stemmed-on-one-side", "documents are stemmed", func(r *ranker) { r.inDocument = stem }},
 		{"analysis/lower-cased-on-one-side", "queries are lower-cased", func(r *ranker) { r.inQuery = strings.ToLower }},
 		{"", "", func(r *ranker) { r.inDocument, r.inQuery = stem, stem }},
+		{"analysis/part-of-word-matched", "start with it", func(r *ranker) {
+			r.inDocument = func(word string) string { return word[:min(6, len(word))] }
+			r.inQuery = r.inDocument
+		}},
 
 		// A name survives a second fault.
 		{"idf/negative-idf tf/stray-tf", "", func(r *ranker) { r.idf, r.tf = rsj, "tf*"+r.tf }},
@@ -195,6 +199,18 @@ func TestRanksPerShardAreAFaultOfTheVote(t *testing.T) {
 	var declared agree.Fusion
 	declared.K = 60
 	expect(t, must(t)(locate.Fusion(t.Context(), shardedFusion{correctFusion()}, declared, locate.Options{AnyLists: true})), "vote/ranks-per-shard", "")
+}
+
+// placesOnly keeps a fusion's order, and makes up its scores.
+type placesOnly struct{ *fusion }
+
+func (f placesOnly) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error) {
+	hits, err := f.fusion.Fuse(ctx, rankings)
+	return rank.InOrder(rank.IDs(hits)...), err
+}
+
+func TestMadeUpScoresBlameNoPart(t *testing.T) {
+	expect(t, must(t)(locate.Fusion(t.Context(), placesOnly{correctFusion()}, agree.Fusion{}, locate.Options{AnyLists: true})), "", "")
 }
 
 func TestMeasureFaultsAreNamed(t *testing.T) {

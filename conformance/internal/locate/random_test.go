@@ -201,7 +201,7 @@ var faults = map[locate.Part]fault{
 		return fmt.Sprint(pick(random, map[string]func(){
 			"stems":       func() { *side = stem },
 			"lower-cases": func() { *side = strings.ToLower },
-			"folds":       func() { *side = strings.NewReplacer("ü", "u", "ñ", "n").Replace },
+			"folds":       func() { *side = strings.NewReplacer("ü", "u", "é", "e").Replace },
 			"trims":       func() { *side = func(word string) string { return strings.Trim(word, ",.") } },
 			"title":       func() { r.title = oneOf(random, 0, 2, 4) },
 			"truncates":   func() { r.mostWords = most },
