@@ -157,7 +157,7 @@ func TestLawsThatAreMostlyBlockedAreSkipped(t *testing.T) {
 		}
 		return hits, nil
 	}, conformance.Options{Cases: 2})
-	if got := c.Laws[4]; got.Reason != "23 of 25 cases broke ranker/answers first" || c.Findings[0].FoundBy != "" {
+	if got := c.Laws[4]; got.Reason != "23 of 24 cases broke ranker/answers first" || c.Findings[0].FoundBy != "" {
 		t.Errorf("%+v", got)
 	}
 }

@@ -17,6 +17,10 @@ func Certify(ctx context.Context, subject Subject, options Options) (*Certificat
 	if err != nil {
 		return nil, err
 	}
+	return certify(ctx, subject, options, claim)
+}
+
+func certify(ctx context.Context, subject Subject, options Options, claim *law.Claim) (*Certificate, error) {
 	config := law.Config{Seed: options.Seed, Cases: options.Cases, Timeout: options.Timeout, Replay: options.Replay}
 	for _, k := range options.KnownFailures {
 		config.Known = append(config.Known, k.Law)

@@ -168,7 +168,7 @@ func TestLazyOrSlightlyWrongRankersFail(t *testing.T) {
 					t.Error("it passed")
 				}
 				for _, f := range got.Findings {
-					if f.Fault != "" {
+					if f.Fault != "" && f.Fault != map[string]string{"ones": "idf-ignored", "three hits at most": "size-limit"}[name] {
 						t.Errorf("%s invents the fault %s", f.ID, f.Fault)
 					}
 				}

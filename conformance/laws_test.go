@@ -19,10 +19,10 @@ func TestWorkedExamples(t *testing.T) {
 		"hybrid/scores": "bm25: 1/(60 + rank 3) = 0.015873",
 		"ndcg/ideal":    "q1: (1/log2 2) over the ideal (2/log2 2 + 1/log2 3 + 1/log2 4) = 0.319394",
 	}
-	for _, law := range conformance.Laws() {
-		example, err := law.Example()
-		if err != nil || (example == nil) != (law.ID == "dense/recall" || law.Commands[0] == "check") {
-			t.Fatalf("%s: %v, %v", law.ID, example, err)
+	for _, l := range conformance.Laws() {
+		example, err := l.Example()
+		if err != nil || (example == nil) != (l.ID == "dense/recall" || l.Commands[0] == "check") {
+			t.Fatalf("%s: %v, %v", l.ID, example, err)
 		}
 		if example == nil {
 			continue
@@ -31,8 +31,8 @@ func TestWorkedExamples(t *testing.T) {
 		for _, answer := range example.Answer {
 			lines = append(lines, answer.Arithmetic...)
 		}
-		if text := strings.Join(lines, "\n"); len(example.Answer) == 0 && law.Contracts[0] != "lexical" || !strings.Contains(text, want[law.ID]) {
-			t.Errorf("%s: want %s in\n%s", law.ID, want[law.ID], text)
+		if text := strings.Join(lines, "\n"); len(example.Answer) == 0 && l.Contracts[0] != "lexical" || !strings.Contains(text, want[l.ID]) {
+			t.Errorf("%s: want %s in\n%s", l.ID, want[l.ID], text)
 		}
 	}
 }

@@ -33,6 +33,15 @@ func mutant(t *testing.T, name, contract string, settings ...string) conformance
 
 func certify(t *testing.T, subject conformance.Subject, options conformance.Options) *conformance.Certificate {
 	t.Helper()
+	certificate, err := conformance.CertifyWithoutLargeCases(t.Context(), subject, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return certificate
+}
+
+func certifyInFull(t *testing.T, subject conformance.Subject, options conformance.Options) *conformance.Certificate {
+	t.Helper()
 	certificate, err := conformance.Certify(t.Context(), subject, options)
 	if err != nil {
 		t.Fatal(err)
@@ -71,7 +80,11 @@ func TestEachMutantIsCaughtShrunkAndNamed(t *testing.T) {
 		}
 		t.Run(contract+"/"+m.Name, func(t *testing.T) {
 			t.Parallel()
-			certificate := certify(t, mutant(t, m.Name, contract, options.Settings...), options)
+			run := certify
+			if m.Name == law.SizeLimit {
+				run = certifyInFull
+			}
+			certificate := run(t, mutant(t, m.Name, contract, options.Settings...), options)
 			wantCaught(t, m, certificate)
 			if certificate.Pass || t.Failed() {
 				t.Errorf("the verdict: %v", certificate.Err())

@@ -98,7 +98,7 @@ func TestARankerThatIsRightOnlyOnSmallInputsFails(t *testing.T) {
 				}
 				subject := c.limits
 				subject.Subject = correct(t, contract, options.Settings...)
-				got := certify(t, subject, options)
+				got := certifyInFull(t, subject, options)
 				if got.Pass || len(got.Findings) != 1 || got.Findings[0].Fault != "size-limit" {
 					t.Fatalf("want the one fault size-limit: %v", got.Err())
 				}
@@ -119,10 +119,67 @@ func TestAMeasureThatClipsGradesFails(t *testing.T) {
 
 func TestASizeLimitCanBeExcusedWithoutExcusingTheFormula(t *testing.T) {
 	options := conformance.Options{Contract: "bm25", Cases: 1, KnownFailures: []conformance.KnownFailure{{Law: "bm25/scores", Fault: "size-limit"}}}
-	if got := certify(t, capped{Subject: correct(t, "bm25"), words: 512}, options); !got.Pass {
+	if got := certifyInFull(t, capped{Subject: correct(t, "bm25"), words: 512}, options); !got.Pass {
 		t.Error(got.Err())
 	}
-	if certify(t, capped{Subject: correct(t, "bm25", "k1=1.4"), words: 512}, options).Pass {
+	if certifyInFull(t, capped{Subject: correct(t, "bm25", "k1=1.4"), words: 512}, options).Pass {
 		t.Error("a wrong k1 passed behind the size limit")
+	}
+}
+
+func TestAKnownFailureDoesNotHideItsLawsLargeCases(t *testing.T) {
+	for name, c := range map[string]struct {
+		subject       capped
+		contract, law string
+	}{
+		"under a formula that fits": {capped{Subject: correct(t, "bm25", "k1=1.4"), queryWords: 64}, "bm25", "bm25/scores"},
+		"where none fits":           {capped{Subject: mutant(t, "mean-length-off-by-one", "bm25"), hits: 1024}, "bm25", "bm25/scores"},
+		"a measure":                 {capped{Subject: altered{correct(t, "rr"), scaling(0.5)}, queries: 256}, "rr", "rr/value"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			options := conformance.Options{Contract: c.contract, Cases: 1}
+			for _, o := range certify(t, c.subject.Subject, options).Laws {
+				if o.Status == conformance.Failed {
+					options.KnownFailures = append(options.KnownFailures, conformance.KnownFailure{Law: o.ID})
+				}
+			}
+			if err := certifyInFull(t, c.subject.Subject, options).Err(); err != nil {
+				t.Errorf("with no limit: %v", err)
+			}
+			got := certifyInFull(t, c.subject, options)
+			if f := findingOf(got, c.law); got.Pass || f.Fault != "size-limit" {
+				t.Errorf("got %s", standings(got))
+			}
+		})
+	}
+}
+
+func TestAKnownRefusalDoesNotHideOneOfALargeCase(t *testing.T) {
+	subject := protocol.Func(func(ctx context.Context, r protocol.Request) (protocol.Result, error) {
+		if len(r.Rankings) == 1 || len(r.Rankings[0]) > 1000 {
+			return protocol.Result{}, protocol.Refusal("too few lists, or too long")
+		}
+		return r.Call(ctx, correct(t, "rrf"))
+	})
+	options := conformance.Options{Contract: "rrf", Cases: 20, KnownFailures: []conformance.KnownFailure{{Law: "ranker/answers"}}}
+	wantStandings(t, certifyInFull(t, subject, options), "false [ranker/answers=known-failure! rrf/scores=skip!]")
+}
+
+func TestScoresAreCheckedWhereOnlyALargeIndexQuantises(t *testing.T) {
+	exact, large := correct(t, "dense"), false
+	subject := protocol.Func(func(ctx context.Context, r protocol.Request) (protocol.Result, error) {
+		if r.Op == protocol.OpIndexVectors {
+			large = len(r.Vectors) > 100
+		}
+		result, err := r.Call(ctx, exact)
+		if large && err == nil {
+			result.Hits, err = rounding(3)(result.Hits)
+		}
+		return result, err
+	})
+	options := conformance.Options{Contract: "dense", MinRecall: 0.9, Cases: 1, Settings: []string{"recall.documents=200", "embedder=supplied"}}
+	if f := findingOf(certify(t, subject, options), "dense/scores"); f == nil || f.FoundBy != "dense/recall" {
+		t.Errorf("got %+v", f)
 	}
 }

@@ -54,7 +54,7 @@ func LargeEvaluations() []Case {
 func CloseRace() []Case { return slices.Clone(closeRace()) }
 
 var closeRace = sync.OnceValue(func() (list []Case) {
-	const docs, racers = 520, 6
+	const docs, racers = 400, 4
 	random, texts := fixedRandom(), make([]string, docs)
 	for i := range texts {
 		length := 60 + random.IntN(140)

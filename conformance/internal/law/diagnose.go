@@ -71,7 +71,7 @@ func (s *Session) attach(f *Finding, law Law) {
 		d := f.Differences[at]
 		f.Fault, f.Cause, f.Remedy = d.Fault, fmt.Sprintf("%s: %s.", d.Part, d.Summary), d.Remedy
 	}
-	if f.Differs == nil && len(law.Parts) == 1 && s.FollowsFrom(*f) == nil {
+	if f.Differs == nil && len(law.Parts) == 1 && !f.ofFormula && s.FollowsFrom(*f) == nil {
 		f.Differs = law.Parts
 	}
 }

@@ -131,7 +131,8 @@ func (s *Session) everydayCases(law Law, seed uint64, n int) []cases.Case {
 }
 
 func (s *Session) largeCases(law Law) []cases.Case {
-	if law.Large == nil {
+	// A limit on size that the formula's law has met would break every other law again.
+	if f := s.Finding(s.Formula); law.Large == nil || f != nil && law.ID != s.Formula && f.Counterexample.Sizeable() {
 		return nil
 	}
 	return s.covered(law.Large())

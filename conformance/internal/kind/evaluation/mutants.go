@@ -58,7 +58,7 @@ func (f formula) mutants() []law.Mutant {
 	if f.kind != measure.NDCG {
 		mutants = append(mutants, law.Mutant{
 			Name: "judged-counted-relevant", Laws: value,
-			Cause: "Every judged document counts as relevant, whatever its grade.", Remedy: "Compare the grade with the least relevant one.",
+			Cause: "Every judged document counts as relevant, whatever its grade.",
 			Mutate: f.regrading(func(float64, bool) float64 { return f.measure.Level }),
 		})
 	}
@@ -67,7 +67,7 @@ func (f formula) mutants() []law.Mutant {
 		return slices.Concat(mutants, f.ndcgMutants(cutAtHits, onlyRetrieved))
 	case measure.Precision:
 		return append(mutants, law.Mutant{
-			Name: "divided-by-hits", Laws: shortRun, Mutate: cutAtHits,
+			Name: "ideal-cut-at-hits", Laws: shortRun, Mutate: cutAtHits,
 			Cause: "The count is divided by the number of hits, so returning fewer documents raises the score.", Remedy: "Divide by k.",
 		})
 	case measure.RR:
@@ -79,7 +79,7 @@ func (f formula) mutants() []law.Mutant {
 		})
 	default:
 		return append(mutants, law.Mutant{
-			Name: "relevant-from-retrieved", Laws: shortRun, Mutate: onlyRetrieved,
+			Name: "ideal-from-retrieved", Laws: shortRun, Mutate: onlyRetrieved,
 			Cause:  "The divisor counts only retrieved documents, so missing a relevant one costs nothing.",
 			Remedy: "Count every relevant document of the query.",
 		})
