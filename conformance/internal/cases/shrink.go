@@ -13,8 +13,8 @@ import (
 const (
 	// Attempts is the usual bound on the cases that one shrinking sends to a ranker that may be slow.
 	Attempts = 600
-	// A case with more documents or text than this counts as several attempts.
-	docsPerAttempt, bytesPerAttempt = 200, 16 << 10
+	// A case with more documents, queries or text than this counts as several attempts.
+	docsPerAttempt, queriesPerAttempt, bytesPerAttempt = 200, 20, 16 << 10
 )
 
 // Shrink returns the smallest part of a case that it finds to fail too. The last case for which
@@ -54,7 +54,7 @@ func (s *shrinker) try(change func(c *Case)) bool {
 	for _, d := range slices.Concat(c.Docs, c.Added, c.Upserted) {
 		text += len(d.Text)
 	}
-	s.attempts -= 1 + max(len(c.IDs())/docsPerAttempt, text/bytesPerAttempt)
+	s.attempts -= 1 + max(len(c.IDs())/docsPerAttempt, len(c.Qrels)/queriesPerAttempt, text/bytesPerAttempt)
 	if !s.fails(c) {
 		return false
 	}
