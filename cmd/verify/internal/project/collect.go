@@ -24,6 +24,9 @@ func runFile(project, role string) string { return filepath.Join(ReportDir(proje
 // Ranker returns how to open a ranker that is no run file.
 func (p *Project) Ranker(r *Ranker) (ranker.Config, error) {
 	depth, err := p.Depth()
+	if err != nil {
+		return ranker.Config{}, err
+	}
 	config := ranker.Config{
 		K: depth,
 		Service: ranker.Service{BodyFile: r.Body, AuthorityFile: r.CACert, API: collect.API{
@@ -44,7 +47,7 @@ func (p *Project) Ranker(r *Ranker) (ranker.Config, error) {
 	if r.Retries != nil {
 		config.Limits.Tries = int(*r.Retries) + 1
 	}
-	return config, errors.Join(err, config.Validate())
+	return config, config.Validate()
 }
 
 // Collect asks the rankers for the runs of c, which [Project.Experiment] gave. With reuse it keeps a run
@@ -117,6 +120,7 @@ func rankerInput(c experiment.Config, withDocuments bool) (input ranker.Input, e
 		return input, err
 	}
 	input.Queries = slices.DeleteFunc(slices.Clone(input.Queries), func(query rank.Query) bool { return query.Text == "" })
+	input.Queries = withPinned(input.Queries, set.Queries, c.Require)
 	if len(input.Queries) == 0 {
 		return input, errors.New("there are no queries to ask the rankers\nName a file of them, as in queries = \"queries.csv\"")
 	}
@@ -124,6 +128,22 @@ func rankerInput(c experiment.Config, withDocuments bool) (input ranker.Input, e
 		input.Documents, err = format.ReadCorpus(c.Corpus, c.Input)
 	}
 	return input, err
+}
+
+// withPinned adds the pinned queries that are not asked anyway: a listed one by its id or text, or else the text itself.
+func withPinned(asked, listed []rank.Query, requirements []experiment.Requirement) []rank.Query {
+	for _, r := range requirements {
+		named := func(query rank.Query) bool { return query.ID == r.Query || query.Text == r.Query }
+		if r.Query == "" || slices.ContainsFunc(asked, named) {
+			continue
+		}
+		query := rank.Query{ID: r.Query, Text: r.Query}
+		if at := slices.IndexFunc(listed, named); at >= 0 {
+			query = listed[at]
+		}
+		asked = append(asked, query)
+	}
+	return asked
 }
 
 func isNewer(path string, sources []string) bool {

@@ -152,14 +152,14 @@ func (p *Project) Depth() (int, error) {
 		}
 		measures, err := measure.ParseAll(cmp.Or(r.Measure, measure.Default.String()), 1)
 		if err != nil {
-			return 0, fmt.Errorf("%s: %w", p.Path, err)
+			return 0, err
 		}
 		for _, m := range measures {
 			deepest = max(deepest, m.Cutoff)
 		}
 	}
 	if p.K != 0 && p.K < max(deepest, 1) {
-		return 0, fmt.Errorf("%s: k is %d, but the requirements look at the top %d", p.Path, p.K, max(deepest, 1))
+		return 0, fmt.Errorf("k is %d, but the requirements look at the top %d", p.K, max(deepest, 1))
 	}
 	return cmp.Or(p.K, max(defaultDepth, deepest)), nil
 }

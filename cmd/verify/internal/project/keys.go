@@ -52,7 +52,7 @@ func Reword(r *report.Report) {
 }
 
 // flagInProse takes a flag with its value, where that cannot be mistaken for the next word of a sentence.
-var flagInProse = regexp.MustCompile(`\B--(grades [-\d.,]*\d|column \w+=[\w-]+|order (score|rank)\b|missing empty|pool (open|fixed)|` +
+var flagInProse = regexp.MustCompile(`\B--(grades [-\d.,]*\d|column \w+=[\w-]*|[a-z][a-z-]* \d+(\.\d+)?\b|order (score|rank)\b|missing empty|pool (open|fixed)|` +
 	`accept (proof|audit|model|provisional)|collapse '[^']*'|[a-z][a-z-]*)`)
 
 func asKey(flag string) string {
@@ -61,17 +61,19 @@ func asKey(flag string) string {
 	switch {
 	case name == "grades" && hasValue:
 		return "grades = [" + strings.ReplaceAll(value, ",", ", ") + "]"
+	case name == "column" && strings.HasSuffix(value, "="):
+		return "column." + strings.TrimSuffix(value, "=")
 	case name == "column" && hasValue:
 		return "column." + strings.Replace(value, "=", ` = "`, 1) + `"`
-	case name == "collapse" && hasValue:
-		return "collapse = " + value
-	case hasValue:
-		return key + ` = "` + value + `"`
 	}
 	for _, table := range []reflect.Type{reflect.TypeFor[Project](), reflect.TypeFor[Ranker](), reflect.TypeFor[Requirement](),
 		reflect.TypeFor[Audit](), reflect.TypeFor[Certify](), reflect.TypeFor[Check]()} {
 		switch at := slices.Index(keysOf(table), key); {
 		case at < 0:
+		case hasValue && strings.ContainsAny(value[:1], "'0123456789"):
+			return key + " = " + value
+		case hasValue:
+			return key + ` = "` + value + `"`
 		case fieldsOf(table)[at].Type.Kind() == reflect.Bool:
 			return key + " = true"
 		default:

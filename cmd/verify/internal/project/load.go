@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -19,23 +21,50 @@ import (
 
 // Load reads a project file, and refuses one that has a key without effect or that demands nothing.
 func Load(path string) (*Project, error) {
-	file, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w\n'verify init' writes a %s", path, fs.ErrNotExist, FileName)
 	} else if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	p := &Project{Path: path}
-	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(p); err != nil {
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(p); err != nil {
 		return nil, explain(path, err)
+	}
+	if err := checkCase(path, text); err != nil {
+		return nil, err
 	}
 	if err := p.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	p.resolvePaths()
 	return p, nil
+}
+
+// checkCase refuses what the decoder lets through: it takes Margin for margin, so that one could replace the other.
+func checkCase(path string, text []byte) error {
+	var parser unstable.Parser
+	var table toml.Key
+	for parser.Reset(text); parser.NextExpression(); {
+		expression, key := parser.Expression(), slices.Clone(table)
+		if expression.Kind != unstable.KeyValue {
+			key = nil
+		}
+		line := 0
+		for parts := expression.Key(); parts.Next(); {
+			key, line = append(key, string(parts.Node().Data)), parser.Shape(parts.Node().Raw).Start.Line
+		}
+		if t, known := typeAt(key); known < len(key) && t.Kind() != reflect.Map {
+			return fmt.Errorf("%s:%d: %s", path, line, unknownKey(key))
+		}
+		if expression.Kind != unstable.KeyValue {
+			table = key
+		}
+	}
+	return parser.Error()
 }
 
 // explain gives each fault its line, in the file's terms and not in Go's.

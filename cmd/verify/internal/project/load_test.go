@@ -33,27 +33,30 @@ func TestLoadRefuses(t *testing.T) {
 	t.Setenv("NEW", "http://127.0.0.1:1")
 	t.Setenv("OLD", "http://127.0.0.1:1")
 	for text, want := range map[string]string{
-		"\nqueris = 'q.csv'":                       `p.toml:2: unknown key "queris"` + "\nThe keys there are fixture, judgments,",
-		rankers + better + "margn = 0.1":           `p.toml:7: unknown key "margn" in [require]` + "\nThe keys there are goal, measure,",
-		rankers + better + "accept = 'proof'":      `p.toml:7: unknown key "accept" in [require]` + "\nMove it above the first table",
-		rankers + better + "[[requires]]\na = 1":   `p.toml:7: unknown key "requires"`,
-		"candidate = { rn = 'a' }":                 `p.toml:1: unknown key "rn"`,
-		"grades = '0,1'":                           "p.toml:1: grades must be a list of numbers",
-		"[candidate]\ncommand = 'python3 a.py'":    "p.toml:2: command must be a list of words",
-		"[candidate]\nrequest_timeout = 30":        "p.toml:2: write a time above 0 with its unit",
-		"candidate = 'a.run'":                      "p.toml:1: candidate must be a table that starts with [candidate]",
-		"[[require]]\ndoc = 123":                   "p.toml:2: doc must be text in quotes",
-		"queries = q.csv":                          "p.toml:1: ",
-		"k = 1\nk = 2":                             "p.toml:2: ",
-		"":                                         "nothing is required, so the gate could not fail",
-		rankers + "[[certify]]\ncommand = ['a']":   "nothing is required of the rankers",
-		better:                                     "[[require]] needs a [candidate] table",
-		"[candidate]\nrun = 'a'\n" + better:        "[[require]] number 1: better needs a [baseline] table",
-		rankers + better + "[[require]]\nmargin=1": "[[require]] number 2: say what is required",
-		rankers + better + "alpha = 0":             "alpha must be above 0",
-		rankers + "url = 'http://x'\n" + better:    "[baseline]: give exactly one of",
-		rankers + "set = 'k1=1'\n" + better:        "[baseline]: a run file takes no other key",
-		"missing = 'skip'\n" + rankers + better:    `missing is "skip", which is not one of ["empty"]`,
+		"\nqueris = 'q.csv'":                              `p.toml:2: unknown key "queris"` + "\nThe keys there are fixture, judgments,",
+		rankers + better + "margn = 0.1":                  `p.toml:7: unknown key "margn" in [require]` + "\nThe keys there are goal, measure,",
+		rankers + better + "accept = 'proof'":             `p.toml:7: unknown key "accept" in [require]` + "\nMove it above the first table",
+		rankers + better + "[[requires]]\na = 1":          `p.toml:7: unknown key "requires"`,
+		"candidate = { rn = 'a' }":                        `p.toml:1: unknown key "rn"`,
+		"grades = '0,1'":                                  "p.toml:1: grades must be a list of numbers",
+		"[candidate]\ncommand = 'python3 a.py'":           "p.toml:2: command must be a list of words",
+		"[candidate]\nrequest_timeout = 30":               "p.toml:2: write a time above 0 with its unit",
+		"candidate = 'a.run'":                             "p.toml:1: candidate must be a table that starts with [candidate]",
+		"[[require]]\ndoc = 123":                          "p.toml:2: doc must be text in quotes",
+		"queries = q.csv":                                 "p.toml:1: ",
+		rankers + better + "margin = 0\nMargin = 1":       `p.toml:8: unknown key "Margin"`,
+		rankers + better + "[[Require]]\ngoal = 'better'": `p.toml:7: unknown key "Require"`,
+		"k = 5\n" + rankers + better + "measure = 'P@10'": "k is 5, but the requirements look at the top 10",
+		"k = 1\nk = 2":                                    "p.toml:2: ",
+		"":                                                "nothing is required, so the gate could not fail",
+		rankers + "[[certify]]\ncommand = ['a']":          "nothing is required of the rankers",
+		better:                                            "[[require]] needs a [candidate] table",
+		"[candidate]\nrun = 'a'\n" + better:               "[[require]] number 1: better needs a [baseline] table",
+		rankers + better + "[[require]]\nmargin=1":        "[[require]] number 2: say what is required",
+		rankers + better + "alpha = 0":                    "alpha must be above 0",
+		rankers + "url = 'http://x'\n" + better:           "[baseline]: give exactly one of",
+		rankers + "set = 'k1=1'\n" + better:               "[baseline]: a run file takes no other key",
+		"missing = 'skip'\n" + rankers + better:           `missing is "skip", which is not one of ["empty"]`,
 
 		"[candidate]\nurl = '${NEW}/?q={{query}}'\nparallel = 2\n[baseline]\nurl = '${OLD}/?q={{query}}'\n" + better: "the same ranker",
 	} {
@@ -105,10 +108,6 @@ top = 3`)
 	if depth, err := p.Depth(); depth != 200 || err != nil {
 		t.Errorf("depth %d, %v; want 200", depth, err)
 	}
-	p.K = 199
-	if _, err := p.Depth(); err == nil {
-		t.Error("k is short of the cutoff, and was not refused")
-	}
 }
 
 func TestInKeys(t *testing.T) {
@@ -117,6 +116,7 @@ func TestInKeys(t *testing.T) {
 		"Give --order rank or --missing empty":              `Give order = "rank" or missing = "empty"`,
 		"--judged-queries-only leaves them out":             "judged_queries_only = true leaves them out",
 		"add --collapse '#.*$'":                             "add collapse = '#.*$'",
+		"--margin 0.01, --trials 5, --column weight=.":      "margin = 0.01, --trials 5, column.weight.",
 		"Say --column grade=final_rating":                   `Say column.grade = "final_rating"`,
 		"--hits needs --url\nverify next --queries q.csv":   "'hits' needs 'url'\nverify next --queries q.csv",
 		"document a--order is unknown, as is --no-such-key": "document a--order is unknown, as is --no-such-key",

@@ -54,6 +54,9 @@ func (p *Project) validate() error {
 			return fmt.Errorf("[[require]] number %d: %w", i+1, err)
 		}
 	}
+	if _, err := p.Depth(); err != nil {
+		return err
+	}
 	if slices.ContainsFunc(p.Certify, func(c Certify) bool { return len(c.Command) == 0 }) {
 		return errors.New("[[certify]] needs a command")
 	}
