@@ -22,14 +22,14 @@ import (
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T any](t *testing.T, want, got T) {
+func equal[T any](t testing.TB, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("(-want +got)\n%s", diff)
@@ -45,7 +45,7 @@ func run(name string, rankings map[string]string) workbench.Run {
 }
 
 // swapped is the canonical case: A = [x, y] and B = [y, x] at k = 2, with binary grades and nothing judged.
-func swapped(t *testing.T) workbench.Config {
+func swapped(t testing.TB) workbench.Config {
 	return workbench.Config{
 		Name: "test", Store: filepath.Join(t.TempDir(), "test.db"), Note: func(string) {},
 		Labels: labels.Set{Stated: rank.Scale{0, 1}, Queries: []rank.Query{{ID: "q1"}}},
@@ -60,7 +60,7 @@ func imported(qrels rank.Qrels) []labels.Source {
 
 // client is a browser without JavaScript.
 type client struct {
-	t    *testing.T
+	t    testing.TB
 	base string
 	http *http.Client
 }
@@ -78,13 +78,13 @@ func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-func newClient(t *testing.T, base string, transport http.RoundTripper) *client {
+func newClient(t testing.TB, base string, transport http.RoundTripper) *client {
 	jar, err := cookiejar.New(nil)
 	must(t, err)
 	return &client{t, base, &http.Client{Jar: jar, Transport: transport}}
 }
 
-func open(t *testing.T, config workbench.Config) *client {
+func open(t testing.TB, config workbench.Config) *client {
 	t.Helper()
 	bench, err := workbench.Open(config)
 	must(t, err)

@@ -3,6 +3,7 @@ package workbench
 import (
 	"path/filepath"
 
+	"github.com/rankspec/rankspec/impl/audit"
 	"github.com/rankspec/rankspec/impl/labels/store"
 )
 
@@ -10,6 +11,8 @@ import (
 type judgingPage struct {
 	Plan     string
 	Progress progress
+	// Audit is nil without a plan.
+	Audit *audit.Status
 	// Desk is the desk's address, and Link the same with any token for assessors.
 	Desk, Link string
 	HasToken   bool
@@ -22,6 +25,15 @@ type progress struct {
 	Done, Remaining int
 	// Passed counts the unjudged documents of the pool about which someone could not tell.
 	Passed int
+}
+
+// Roughly is Remaining to two digits, which is all that an estimate deserves.
+func (p progress) Roughly() int {
+	unit := 1
+	for p.Remaining/unit >= 100 {
+		unit *= 10
+	}
+	return (p.Remaining + unit/2) / unit * unit
 }
 
 // Total is the length of the bar.
@@ -41,7 +53,9 @@ func (w *Workbench) judging(r request) (p judgingPage, err error) {
 		p.Plan = filepath.Base(a.plan)
 	}
 	err = w.withQueue(a, func(q *judgingQueue, stored *store.Store) error {
-		p.Progress = q.progress(stored.Contents)
+		if p.Progress = q.progress(stored.Contents); q.audit != nil {
+			p.Audit = new(q.audit.Status())
+		}
 		return nil
 	})
 	return p, err

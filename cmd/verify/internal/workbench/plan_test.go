@@ -63,5 +63,6 @@ func TestTheDeskFollowsAnAuditToItsEnd(t *testing.T) {
 	}
 	desk.says("The verdict is settled")
 	equal(t, state{Outcome: "passed", Evidence: "audit", Picks: []audit.Question{}}, audited(s.store))
+	s.get("/judging").says("The requirement passed by audit")
 	s.get("/envelope").says("60 queries", "Unresolved")
 }

@@ -73,7 +73,7 @@ func write(t *testing.T, dir, name, text string) {
 	must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 }
 
-func output(t *testing.T, dir string, command ...string) string {
+func output(t testing.TB, dir string, command ...string) string {
 	t.Helper()
 	var notes bytes.Buffer
 	process := exec.Command(command[0], command[1:]...)
@@ -92,7 +92,7 @@ type figures struct {
 }
 
 // paste runs the notebook's commands in another folder. It returns the figures of compare, and how many queries each command counted.
-func paste(t *testing.T, commands string) (f figures, queries []int) {
+func paste(t testing.TB, commands string) (f figures, queries []int) {
 	t.Helper()
 	const asJSON = `verify() { if [ $1 = search ]; then command verify "$@"; else command verify "$@" --format json; fi; }`
 	results := jsontext.NewDecoder(strings.NewReader(output(t, t.TempDir(), testenv.Program(t, "sh"), "-ec", asJSON+"\n"+commands)))
@@ -127,7 +127,7 @@ func TestWithNoArgumentsItOpensOnCampus(t *testing.T) {
 	t.Parallel()
 	s := serve(t, t.TempDir())
 	equal(t, "campus.judgments.db", filepath.Base(s.store))
-	s.get("/").says("campus", "hybrid against bm25 · nDCG@5 · All splits", "model-labelled")
+	s.get("/").says("campus", "hybrid against bm25 · nDCG@5", "model-labelled")
 	s.get("/desk?assessor=one").says("3 " + campus(t).Rubric.Meanings[3]).answer("2").answer("cannot-tell").answer("0")
 	s.reproduces("a=bm25&aset=k1%3D0.9+suppress%3Dtrue&b=tfidf&measure=P(rel%3D2)@3&split=test&pool=open", len(rank.InSplit(campus(t).Queries, "test")))
 	if s.process.Process.Signal(os.Interrupt) == nil {

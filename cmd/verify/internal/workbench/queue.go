@@ -19,7 +19,7 @@ type judgingQueue struct {
 	// paired is its own, since it changes the envelope.
 	paired *evaluate.Paired
 	places map[string]int
-	// countsIfJudged reports whether a query's first judgment, or the loss of its last, changes the set of queries.
+	// countsIfJudged reports whether a query's first judgment, or the loss of its last, may change the set of queries.
 	countsIfJudged func(query string) bool
 	wasJudged      func(query string) bool
 	// seen is the number of revisions that it has taken in.
@@ -46,6 +46,9 @@ func (w *Workbench) newQueue(a assignment, runs [2]*rank.Run, on judgments) (*ju
 	}
 	q.wasJudged = func(query string) bool { return len(on.qrels[query]) > 0 }
 	q.countsIfJudged = func(query string) bool {
+		if a.Queries == AllQueries && len(w.catalog.queries) == 0 {
+			return !runs[0].Has(query) && !runs[1].Has(query)
+		}
 		return a.Queries == JudgedQueries || placeOf(w.catalog.queries, query) < 0
 	}
 	for _, item := range on.cannotTell {

@@ -3,8 +3,8 @@
 
 // A key acts only if no other follows this soon, so that a word or a longer number is never taken for it.
 const pauseMilliseconds = 400;
-// Where a key begins another, as 1 begins 10, there is more time for the rest.
-const longPauseMilliseconds = 1500;
+// A letter may begin a word, and 1 may begin a grade of 10: there is more time for the rest of those.
+const longPauseMilliseconds = 1200;
 const patienceMilliseconds = 20000;
 
 const main = document.querySelector("main");
@@ -83,7 +83,7 @@ function takeKey(key) {
   } else if (controls.length > 0) {
     keys = typed;
     exact?.classList.add("armed");
-    timer = setTimeout(pressArmed, exact && controls.length === 1 ? pauseMilliseconds : longPauseMilliseconds);
+    timer = setTimeout(pressArmed, exact && controls.length === 1 && /\d/.test(typed) ? pauseMilliseconds : longPauseMilliseconds);
   } else if (/^[\d.,]+$/.test(typed)) {
     keys = typed;
     timer = setTimeout(clearKeys, longPauseMilliseconds);
