@@ -51,7 +51,7 @@ func ReadPlan(path string) (audit.Plan, error) {
 }
 
 // Replay resumes a plan on these runs and judgments, with the measure, pool and goal that the plan
-// states. It decides no gate: [Experiment.Compare] does, given the plan.
+// states. It takes revised answers, and counts them. It decides no gate: [Experiment.Compare] does, given the plan.
 func (x *Experiment) Replay(plan audit.Plan) (*audit.Audit, error) {
 	m, err := measure.Parse(plan.Measure)
 	if err != nil {
@@ -68,7 +68,7 @@ func (x *Experiment) Replay(plan audit.Plan) (*audit.Audit, error) {
 	if r.comparative() && len(x.runs) != 2 {
 		return nil, errors.New("the plan compares two runs")
 	}
-	return planned.resume(r, plan, audit.Resume)
+	return planned.resume(r, plan, audit.Revise)
 }
 
 func (x *Experiment) resume(r rule, plan audit.Plan, resume func(audit.Input, audit.Plan) (*audit.Audit, error)) (*audit.Audit, error) {

@@ -197,8 +197,6 @@ func keysAtTheDesk(b browser) {
 			return box.top < 0 || box.bottom > innerHeight;
 		}).map((e) => e.textContent)`))
 	}
-	b.typeAtOnce("20")
-	b.sees("Not saved: 20 is not a grade")
 	for _, remark := range []string{"not useful, just a duplicate", "useless", "2nd copy"} {
 		b.press(kb.Escape)
 		evaluate[string](b, `document.getElementById("rationale").value = ""`)
@@ -206,6 +204,10 @@ func keysAtTheDesk(b browser) {
 		b.press(remark[2:])
 		equal(b.t, remark, b.value("#rationale"))
 	}
+	b.press(kb.Escape)
+	b.typeAtOnce("20")
+	b.sees("Not saved: 20 is not a grade")
+	b.press(kb.Escape + "u" + kb.Enter)
 	equal(b.t, 1, len(stored(b.t, config.Store).History()))
 }
 

@@ -103,14 +103,21 @@ func (w *Workbench) desk(response http.ResponseWriter, r *http.Request) {
 	}
 	a, err := w.assignmentOf(r.PathValue("id"))
 	if err == nil && p.Assessor != "" {
-		err = w.withQueue(a, func(q *judgingQueue, stored *store.Store) error {
-			undone := w.recount(&p, stored.Contents, r.FormValue("page"))
-			if !p.IsHistory {
-				p.Progress = q.progress(stored.Contents)
-				w.ask(&p, stored.Contents, q, undone)
-			}
+		err = w.store.use(func(stored *store.Store) error {
+			w.recount(&p, stored.Contents, r.FormValue("page"))
 			return nil
 		})
+	}
+	if err == nil && p.Assessor != "" && !p.IsHistory {
+		err = w.withQueue(a, func(q *judgingQueue, stored *store.Store) error {
+			p.Progress = q.progress(stored.Contents)
+			w.askNext(&p, stored.Contents, q)
+			return nil
+		})
+		// The undo may be what an audit's plan cannot take, and only a new answer mends that.
+		if p.Question != nil {
+			err = nil
+		}
 	}
 	if err != nil {
 		w.showDeskProblem(response, err)
@@ -129,8 +136,8 @@ func (w *Workbench) showDeskProblem(response http.ResponseWriter, err error) {
 	render(response, statusOf(err), "deskProblem", "The desk cannot open. Please tell whoever sent you this link: their terminal shows why.")
 }
 
-// recount fills in the assessor's own answers, and returns those that they have undone, the latest first.
-func (w *Workbench) recount(p *deskPage, stored *store.Contents, page string) (undone []store.Item) {
+// recount fills in the assessor's own answers, and puts the latest undone question again.
+func (w *Workbench) recount(p *deskPage, stored *store.Contents, page string) {
 	var standing []store.Revision
 	for _, r := range slices.Backward(stored.History()) {
 		if !isPersons(r) || !store.SameAssessor(r.Assessor, p.Assessor) {
@@ -141,8 +148,8 @@ func (w *Workbench) recount(p *deskPage, stored *store.Contents, page string) (u
 		}
 		if stored.Stands(r) {
 			standing = append(standing, r)
-		} else if isUndone(stored, r) {
-			undone = append(undone, r.Item)
+		} else if p.Question == nil && isUndone(stored, r) {
+			w.ask(p, stored, r.Item)
 		}
 	}
 	p.Answered = len(standing)
@@ -158,27 +165,28 @@ func (w *Workbench) recount(p *deskPage, stored *store.Contents, page string) (u
 		p.Undo = new(p.Recent[0])
 		p.Undo.HasKey = true
 	}
-	return undone
 }
 
 func (w *Workbench) pastAnswer(s assessorSession, r store.Revision) pastAnswer {
 	return pastAnswer{Entry: r.Entry, Title: w.catalog.caption(r.Doc), QueryTitle: excerpt(queryTitle(w.catalog.query(r.Query))), Action: s.action(r)}
 }
 
-func (w *Workbench) ask(p *deskPage, stored *store.Contents, q *judgingQueue, undone []store.Item) {
+func (w *Workbench) askNext(p *deskPage, stored *store.Contents, q *judgingQueue) {
 	var item store.Item
 	var ok bool
 	switch {
-	case len(undone) > 0:
-		item, ok = undone[0], true
+	case p.Question != nil:
 	case p.IsReview:
 		item, ok = q.nextReview(stored, p.Assessor)
 	default:
 		item, ok, p.IsWaiting = w.pick(stored, q, p.Assessor)
 	}
-	if !ok {
-		return
+	if ok {
+		w.ask(p, stored, item)
 	}
+}
+
+func (w *Workbench) ask(p *deskPage, stored *store.Contents, item store.Item) {
 	w.claims.set(p.Assessor, item)
 	query, doc, latest := w.catalog.query(item.Query), w.catalog.document(item.Doc), stored.Latest(item, p.Assessor)
 	p.Question = &question{

@@ -58,6 +58,10 @@ func TestTheDeskFollowsAnAuditToItsEnd(t *testing.T) {
 	if asked(desk) != next && asked(s.deskOf("", "two")) != next {
 		t.Errorf("nobody is asked the audit's question, %v", next)
 	}
+	// The plan now holds the first answer, and undoing that must not close the desk.
+	desk = desk.undo().undo().undo().undo()
+	equal(t, first, asked(desk))
+	s.get("/judging").says("--revise")
 	for turn := 0; desk.all(questionAction) != nil; turn++ {
 		desk = truly(desk).get("/desk?assessor=" + []string{"two", "one"}[turn%2])
 	}

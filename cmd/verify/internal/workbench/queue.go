@@ -62,7 +62,7 @@ func (w *Workbench) newQueue(a assignment, runs [2]*rank.Run, on judgments) (*ju
 		return nil, badRequest{err}
 	}
 	if q.audit, err = x.Replay(plan); err != nil {
-		return nil, badRequestf("%s: %w\nGive the runs, judgments and flags of 'verify audit'. If people corrected an answer, run that with --revise", a.plan, err)
+		return nil, badRequestf("%s: %w\nGive the runs, judgments and flags of 'verify audit'", a.plan, err)
 	}
 	return q, nil
 }

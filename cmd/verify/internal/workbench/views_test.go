@@ -55,7 +55,7 @@ func TestAModelsLabelsAreShownApartAndProveNothing(t *testing.T) {
 	config := swapped(t)
 	config.Labels.Model, config.Labels.Models = rank.Qrels{"q1": {"x": 1, "y": 0}}, []string{"oracle"}
 	c := open(t, config)
-	c.get("/envelope").says("Unresolved: it rests on 2 unjudged documents", "If the model's labels are right", "A wins provisional +0.3691")
+	c.get("/envelope").says("Unresolved: it rests on 2 unjudged documents", "If the model's labels are right", "A wins +0.3691")
 	c.get("/duel").says("x model says 1 unjudged")
 	c.get("/notebook").says("2 labels by oracle")
 	c.get("/desk?assessor=one").says("The verdict is open", "Document x")

@@ -17,6 +17,12 @@ function showFailure(message) {
   byId("saved")?.remove();
 }
 
+// Undo would now take back the answer before the one that the assessor has in mind.
+function showUnsaved(message) {
+  showFailure(message);
+  for (const undo of main.querySelectorAll("[value=withdrawn]")) undo.disabled = true;
+}
+
 const draftKey = () => `draft ${location.pathname} ${byId("question").dataset.item}`;
 const saveDraft = () => sessionStorage.setItem(draftKey(), byId("rationale").value);
 
@@ -53,10 +59,8 @@ document.addEventListener("submit", async (event) => {
   const failure = await send(form, event.submitter).catch(
     () => "Not saved: the server did not confirm it. Give the same answer again; it will not be stored twice.");
   main.removeAttribute("aria-busy");
-  if (!failure) return;
-  showFailure(failure);
-  // Undo would now take back the answer before the one that the assessor has in mind.
-  if (form.id === "question") for (const undo of main.querySelectorAll("[value=withdrawn]")) undo.disabled = true;
+  if (failure && form.id === "question") showUnsaved(failure);
+  else if (failure) showFailure(failure);
 });
 
 // The second click of a double click would land on the next document.
@@ -84,10 +88,10 @@ function takeKey(key) {
     keys = typed;
     exact?.classList.add("armed");
     timer = setTimeout(pressArmed, exact && controls.length === 1 && /\d/.test(typed) ? pauseMilliseconds : longPauseMilliseconds);
-  } else if (/^[\d.,]+$/.test(typed)) {
+  } else if (byId("question") && /^[\d.,]+$/.test(typed)) {
     keys = typed;
     timer = setTimeout(clearKeys, longPauseMilliseconds);
-    showFailure(`Not saved: ${typed} is not a grade.`);
+    showUnsaved(`Not saved: ${typed} is not a grade.`);
   } else if (byId("rationale")) {
     byId("rationale").focus();
     byId("rationale").value += typed;
