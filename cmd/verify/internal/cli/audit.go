@@ -81,7 +81,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	result, err := f.audit(x, c.Plans)
 	if err != nil {
-		return err
+		return withPlanAdvice(err)
 	}
 	if f.sheet.path != "" && len(result.Picks) > 0 {
 		if err := f.sheet.write(cmd, x, result.Picks); err != nil {
@@ -91,7 +91,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if f.sheet.path == "-" {
 		noteAll(cmd, result.Warnings)
-	} else if err := printWarned(cmd, f.format, result, result.Warnings, false); err != nil {
+	} else if err := printFor(p, cmd, f.format, result, result.Warnings); err != nil {
 		return err
 	}
 	return exitOf(result.Outcome)

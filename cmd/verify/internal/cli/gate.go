@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/project"
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/runcheck"
+	"github.com/rankspec/rankspec/impl/audit"
 	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/report"
 )
@@ -51,8 +51,8 @@ it, also when the input is bad. The exit status is the worst outcome: 2, then 1,
 
 // runGate runs every part of a project, whatever becomes of the others. It fails only if there is nowhere to report.
 func runGate(cmd *cobra.Command, path string, perQuery bool) (*gateResult, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, errors.New(path + " is a folder\nName the " + project.FileName + " in it")
+	if !namesProject([]string{path}) {
+		return nil, fmt.Errorf("%s is not a .toml file\nTo gate runs with no project file, use 'verify compare --require'", path)
 	}
 	if err := project.RemoveReports(path); err != nil {
 		return nil, err
@@ -132,9 +132,18 @@ func compareProject(cmd *cobra.Command, p *project.Project, perQuery bool) (*exp
 	if err := p.Collect(cmd.Context(), &c, false, feedbackOf(cmd)); err != nil {
 		return nil, err
 	}
-	x, err := openExperiment(c)
-	if err != nil {
-		return nil, err
+	compare := func() (*experiment.Result, error) {
+		x, err := openExperiment(c)
+		if err != nil {
+			return nil, err
+		}
+		return x.Compare()
 	}
-	return x.Compare()
+	result, err := compare()
+	if errors.Is(err, audit.ErrChanged) && p.NeedsJudgments() {
+		// The plan of an earlier change is still committed. Without it the gate can only lack evidence.
+		c.Plans, c.Warnings = nil, append(c.Warnings, "no audit counts here; "+withPlanAdvice(err).Error())
+		return compare()
+	}
+	return result, withPlanAdvice(err)
 }

@@ -73,5 +73,5 @@ func (f *nextFlags) run(cmd *cobra.Command, args []string) error {
 		noteAll(cmd, result.Warnings)
 		return nil
 	}
-	return printWarned(cmd, f.format, result, result.Warnings, false)
+	return printFor(p, cmd, f.format, result, result.Warnings)
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rankspec/rankspec/cmd/verify/internal/project"
+	"github.com/rankspec/rankspec/impl/audit"
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/experiment"
+	"github.com/rankspec/rankspec/impl/report"
 )
 
 const projectHelp = "With no arguments, or the name of a .toml file, the inputs are those of rankspec.toml."
@@ -92,4 +94,27 @@ func (f *auditFlags) follow(p *project.Project, c *experiment.Config) error {
 		c.Plans, f.options.Risk, f.options.Seed = p.Plans(), p.Audit.Risk, p.Audit.Seed
 	}
 	return nil
+}
+
+func withPlanAdvice(err error) error {
+	if errors.Is(err, audit.ErrChanged) {
+		return fmt.Errorf("%w\nIf that plan was for an earlier change, delete it", err)
+	}
+	return err
+}
+
+// inKeys is a report whose advice names a project's keys.
+type inKeys struct{ view *report.Report }
+
+func (r inKeys) Report() *report.Report {
+	project.Reword(r.view)
+	return r.view
+}
+
+// printFor is printWarned for a command that may have taken its inputs from a project.
+func printFor[T interface{ Report() *report.Report }](p *project.Project, cmd *cobra.Command, format report.Format, result T, warnings []string) error {
+	if p == nil || format == report.JSON {
+		return printWarned(cmd, format, result, warnings, false)
+	}
+	return printWarned(cmd, format, inKeys{result.Report()}, warnings, false)
 }

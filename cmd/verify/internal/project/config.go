@@ -77,6 +77,12 @@ func (p *Project) Experiment() (c experiment.Config, err error) {
 	return c, p.checkRisk(c.Plans)
 }
 
+// NeedsJudgments reports whether only a proof or an audit can pass the gate.
+func (p *Project) NeedsJudgments() bool {
+	return p.Accept != experiment.Model && p.Accept != experiment.Provisional &&
+		!slices.ContainsFunc(p.Require, func(r Requirement) bool { return r.MinFlip != 0 })
+}
+
 // checkRisk refuses a plan that takes a greater risk than the file allows.
 func (p *Project) checkRisk(plans []string) error {
 	allowed := *cmp.Or(p.Audit.Risk, new(float64(audit.DefaultRisk)))
