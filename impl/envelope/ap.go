@@ -2,7 +2,6 @@ package envelope
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -17,20 +16,23 @@ type apSearch struct {
 	// base is the numerator of the lead with no assignments.
 	base float64
 	docs []apDoc
-	// byRank lists the documents of each ranking in its order.
-	byRank [2][]int
+	// byRank lists the documents of each ranking in its order, and then those of both by their later rank.
+	byRank [3][]int
 
-	best         float64
-	bestDocs     []int
-	trial        []int
-	chosen       []bool
-	searchTables searchTables
+	best     float64
+	bestDocs []int
+	trial    []int
+	chosen   []bool
+	reduction
+	searchTables
 }
 
 // apDoc is an unjudged document.
 type apDoc struct {
 	doc   int
 	ranks [2]int32
+	// worth is 1/rank, or 0, in each of the three lists of byRank.
+	worth [3]float64
 	// adds is what it adds to each ranking's numerator as the only assignment.
 	adds [2]float64
 }
@@ -39,27 +41,21 @@ func (c *apDoc) gain() float64 { return c.adds[0] - c.adds[1] }
 
 // interaction is what two assignments add to the lead's numerator beyond their own gains.
 func interaction(x, y *apDoc) float64 {
-	var joint [2]float64
-	for i := range joint {
-		if min(x.ranks[i], y.ranks[i]) > 0 {
-			joint[i] = 1 / float64(max(x.ranks[i], y.ranks[i]))
-		}
-	}
-	return joint[0] - joint[1]
+	return min(x.worth[0], y.worth[0]) - min(x.worth[1], y.worth[1])
 }
 
 func (averagePrecision) lead(_ *model, p *pool, of side, limit int, s *scratch) extreme {
 	w := &s.search
 	w.load(p, of, limit)
-	s.work += 16 * len(w.docs)
+	s.work += 64 * len(w.docs)
 	bound := w.best
 	if w.limit > 0 {
 		bound = w.boundApart()
 	}
 	if Exceeds(bound, w.best) {
-		bound = min(bound, w.boundTogether(&s.work))
+		bound = min(bound, w.boundTogether())
 	}
-	if !Exceeds(bound, w.best) || w.branch(maxBranchNodes, &s.work) {
+	if !Exceeds(bound, w.best) || w.search(&s.work) {
 		bound = w.best
 	}
 	s.assignments = s.assignments[:0]
@@ -80,12 +76,23 @@ func (w *apSearch) load(p *pool, of side, limit int) {
 	w.base = w.loadRanking(0, p.levels[of]) - w.loadRanking(1, p.levels[of.other()])
 	// The search takes the most promising documents first. Ranks settle ties, whichever side is A.
 	slices.SortFunc(w.docs, func(x, y apDoc) int {
-		return cmp.Or(cmp.Compare(y.gain(), x.gain()), cmp.Compare(x.ranks[0], y.ranks[0]), cmp.Compare(x.ranks[1], y.ranks[1]))
+		if byX, byY := x.gain(), y.gain(); byX != byY {
+			return cmp.Compare(byY, byX)
+		}
+		return cmp.Or(cmp.Compare(x.ranks[0], y.ranks[0]), cmp.Compare(x.ranks[1], y.ranks[1]))
 	})
-	for ranking := range w.byRank {
-		w.byRank[ranking] = slices.DeleteFunc(w.atRanks(ranking, len(p.levels[sideA])+len(p.levels[sideB]), w.byRank[ranking]),
-			func(i int) bool { return i < 0 })
+	length := max(len(p.levels[sideA]), len(p.levels[sideB]))
+	for ranking := range 2 {
+		w.byRank[ranking] = slices.DeleteFunc(w.atRanks(ranking, length, w.byRank[ranking]), func(i int) bool { return i < 0 })
 	}
+	both := w.byRank[2][:0]
+	for _, i := range w.byRank[0] {
+		if c := &w.docs[i]; c.ranks[1] > 0 {
+			c.worth[2], both = min(c.worth[0], c.worth[1]), append(both, i)
+		}
+	}
+	slices.SortStableFunc(both, func(i, j int) int { return cmp.Compare(w.docs[j].worth[2], w.docs[i].worth[2]) })
+	w.byRank[2] = both
 	w.best, w.bestDocs = w.leadOf(w.base, 0), w.bestDocs[:0]
 }
 
@@ -111,6 +118,7 @@ func (w *apSearch) loadRanking(ranking int, levels []level) float64 {
 			above--
 			below += 1 / float64(r+1)
 		} else if i := w.trial[r]; i >= 0 {
+			w.docs[i].worth[ranking] = 1 / float64(r+1)
 			w.docs[i].adds[ranking] = float64(above+1)/float64(r+1) + below
 		}
 	}
@@ -136,14 +144,16 @@ func (w *apSearch) leadOf(numerator float64, assignments int) float64 {
 }
 
 // consider keeps a set of documents if it is the best completion so far.
-func (w *apSearch) consider(set []int) {
+func (w *apSearch) consider(set []int) { w.keep(w.leadOf(w.numeratorOf(set), len(set)), set) }
+
+func (w *apSearch) numeratorOf(set []int) float64 {
 	w.chosen = resized(w.chosen, len(w.docs))
 	clear(w.chosen)
 	for _, i := range set {
 		w.chosen[i] = true
 	}
 	var added [2]float64
-	for ranking, order := range w.byRank {
+	for ranking, order := range w.byRank[:2] {
 		above := 0.0
 		for _, i := range order {
 			if w.chosen[i] {
@@ -152,92 +162,13 @@ func (w *apSearch) consider(set []int) {
 			}
 		}
 	}
-	w.keep(w.leadOf(w.base+added[0]-added[1], len(set)), set)
+	return w.base + added[0] - added[1]
 }
 
 func (w *apSearch) keep(lead float64, set []int) {
 	if lead > w.best {
 		w.best, w.bestDocs = lead, append(w.bestDocs[:0], set...)
 	}
-}
-
-// boundApart bounds the lead as if the rankings could have different assignments, equal in number: the
-// favoured one its highest documents, the other those that it lacks and then its lowest. That is
-// exact when one ranking is empty. It also tries those sets, and the documents of highest gain.
-func (w *apSearch) boundApart() float64 {
-	highest, lowest := w.byRank[0], w.trial[:0]
-	for _, i := range highest {
-		if w.docs[i].ranks[1] == 0 {
-			lowest = append(lowest, i)
-		}
-	}
-	for _, i := range slices.Backward(w.byRank[1]) {
-		lowest = append(lowest, i)
-	}
-	bound, bestCount, numerator, below := w.best, 0, w.base, 0.0
-	for n := range w.limit {
-		if n < len(highest) {
-			c := &w.docs[highest[n]]
-			numerator += c.adds[0] + float64(n)/float64(c.ranks[0])
-		}
-		if c := &w.docs[lowest[n]]; c.ranks[1] > 0 {
-			numerator -= c.adds[1] + below
-			below += 1 / float64(c.ranks[1])
-		}
-		if lead := w.leadOf(numerator, n+1); lead > bound {
-			bound, bestCount = lead, n+1
-		}
-	}
-	w.consider(highest[:min(bestCount, len(highest))])
-	w.consider(lowest[:bestCount])
-
-	w.trial = lowest[:0]
-	for i := range w.limit {
-		if w.trial = append(w.trial, i); i&(i+1) == 0 { // 1, 2, 4, … documents
-			w.consider(w.trial)
-		}
-	}
-	return bound
-}
-
-// maxPairs caps the pairs of documents that boundTogether looks at.
-const maxPairs = 1 << 16
-
-// boundTogether bounds the lead by crediting each document with half of every interaction that helps.
-// It is tight for similar rankings, where boundApart is loose.
-func (w *apSearch) boundTogether(work *int) float64 {
-	moved := w.trial[:0]
-	for i, c := range w.docs {
-		if c.ranks[0] != c.ranks[1] {
-			moved = append(moved, i)
-		}
-	}
-	if w.trial = moved; len(moved)*len(w.docs) > maxPairs {
-		return math.Inf(1)
-	}
-	*work += len(moved) * len(w.docs)
-	bounds := make([]float64, len(w.docs))
-	for j := range w.docs {
-		bounds[j] += w.docs[j].gain()
-		// Two unmoved documents have no interaction, and two moved ones meet twice in these loops.
-		unmoved := w.docs[j].ranks[0] == w.docs[j].ranks[1]
-		for _, i := range moved {
-			half := max(0, interaction(&w.docs[i], &w.docs[j])) / 2
-			if i != j {
-				bounds[j] += half
-			}
-			if unmoved {
-				bounds[i] += half
-			}
-		}
-	}
-	slices.Sort(bounds)
-	bound, numerator := w.best, w.base
-	for n := 1; n <= w.limit; n++ {
-		numerator += bounds[len(bounds)-n]
-		bound = max(bound, w.leadOf(numerator, n))
-	}
-	return bound
 }
 
 // matters is always true, since any relevant document raises the denominator.

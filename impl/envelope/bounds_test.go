@@ -89,57 +89,30 @@ func TestAPBoundsMatchTheirDefinitions(t *testing.T) {
 		var w apSearch
 		work := 0
 		w.load(&c.pools[0], sideA, limit)
-		expectClose(t, "the bound together", w.boundTogether(&work), together)
-		if !w.branch(maxBranchNodes, &work) {
+		expectClose(t, "the bound together", w.boundTogether(), together)
+		if !w.search(&work) {
 			t.Fatal("the search ran out of budget")
 		}
-		expectBounds(t, &w)
 		expectClose(t, "the search's answer", w.best, best)
 		w.load(&c.pools[0], sideA, limit)
 		expectClose(t, "the bound apart", w.boundApart(), apart)
 	}
 }
 
-func expectBounds(t *testing.T, w *apSearch) {
-	t.Helper()
-	u := len(w.docs)
-	for from := range u {
-		for j, c := range w.docs {
-			bound := 0.0
-			for i := from; i < u; i++ {
-				if i != j {
-					bound += max(0, interaction(&w.docs[i], &c))
-				}
+// With no first guess from the bounds, the search must find the best completion by itself.
+func TestAPSearchEqualsEnumeration(t *testing.T) {
+	for seed := range uint64(60) {
+		d, c := randomDuel(t, seed, measure.AP, rank.Scale{0, 1}, 11, 7+int(seed%5))
+		least, greatest := d.Envelope()
+		for of, want := range [2]float64{sideA: greatest, sideB: -least} {
+			var w apSearch
+			work := 0
+			w.load(&c.pools[0], side(of), noLimit)
+			if !w.search(&work) {
+				t.Fatal("the search ran out of budget")
 			}
-			expectClose(t, "twice a bound", 2*w.searchTables.bounds[from*u+j], bound)
+			expectClose(t, "the search's answer", w.best, want)
 		}
-	}
-}
-
-func TestAPSearchPrunesAndKeepsToItsBudget(t *testing.T) {
-	search := func(documents, limit, budget int) (finished bool, nodes, work int) {
-		_, c := randomDuel(t, 4, measure.AP, rank.Scale{0, 1}, documents, documents)
-		var w apSearch
-		// With many relevant documents elsewhere, large completions do best, and there are many of them.
-		c.pools[0].atLeast[1] = 100
-		w.load(&c.pools[0], sideA, limit)
-		return w.branch(budget, &work), w.searchTables.nodes, work
-	}
-	finished, nodes, work := search(24, noLimit, 50)
-	if !finished || work != 24*nodes {
-		t.Fatalf("2^24 completions took %d nodes and %d steps", nodes, work)
-	}
-	if enough, _, _ := search(24, noLimit, nodes); !enough {
-		t.Error("the search stopped within its budget")
-	}
-	if enough, _, _ := search(24, noLimit, nodes-1); enough {
-		t.Error("the search went past its budget")
-	}
-	if finished, nodes, _ := search(maxBranchDocs, 2, 10); !finished {
-		t.Errorf("2,080 completions took %d nodes", nodes)
-	}
-	if finished, _, _ := search(maxBranchDocs+1, 2, maxBranchNodes); finished {
-		t.Error("the search took on more documents than its limit")
 	}
 }
 

@@ -98,8 +98,8 @@ func meetNeed(curves []curve, need float64, diminishing bool, extend func(i, rea
 		})
 		found := selectFromCurves(curves, need, diminishing)
 		flip := Flip{Possible: true, AtLeast: max(1, found.floor), AtMost: found.cost}
-		// The next round costs about three times as much as all before it.
-		if flip.Exact() || 4*work.Load() > flipBudget || !slices.ContainsFunc(curves, curve.unfinished) {
+		// Longer curves cannot beat a set that is within reach, and cost three times as much as all before.
+		if flip.Exact() || found.shares != nil && found.cost <= reach || 4*work.Load() > flipBudget || !slices.ContainsFunc(curves, curve.unfinished) {
 			return flip, found.shares
 		}
 	}
