@@ -79,7 +79,7 @@ var _ = Describe("AP's envelope, which needs a search because AP is quadratic in
 	})
 
 	It("past its budget, says that it is not exact and still contains every completion", func() {
-		for _, d := range []textbook.Duel{shuffledDuel(1, 90, 12), shuffledDuel(2, 90, 0), shuffledDuel(3, 76, 12)} {
+		for _, d := range []textbook.Duel{shuffledDuel(1, 120, 12), shuffledDuel(2, 90, 0), shuffledDuel(3, 76, 12)} {
 			c := compareDuels(d)
 			e := c.Mean()
 			lowest, highest := c.Witnesses(0)
@@ -89,6 +89,6 @@ var _ = Describe("AP's envelope, which needs a search because AP is quadratic in
 			Expect(climb(d, highest)).To(BeNumerically("<=", e.Max+1e-12))
 			Expect(-climb(swapped(d), lowest)).To(BeNumerically(">=", e.Min-1e-12))
 		}
-		Expect(compareDuels(shuffledDuel(1, 90, 12)).Mean().Exact).To(BeFalse())
+		Expect(compareDuels(shuffledDuel(2, 90, 0)).Mean().Exact).To(BeFalse())
 	})
 })

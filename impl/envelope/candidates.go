@@ -43,31 +43,44 @@ func influence(u unjudgedDoc) float64 {
 // forcedWitness is a completion of a ratio measure, kept so that Δ is quick to find after one change.
 type forcedWitness struct {
 	ratio
-	m               *model
-	p               *pool
-	levels          []level
-	numerator       float64
-	counts, changed []int
+	m                *model
+	p                *pool
+	levels           []level
+	numerator, ideal float64
+	relevant         int
+	// raised[l] and lowered[l] add up, over the levels to l, what one document more or less there does to the ideal.
+	raised, lowered []float64
 }
 
 func (r ratio) newForcedWitness(m *model, p *pool, levels []level) forcedWitness {
 	w := forcedWitness{ratio: r, m: m, p: p, levels: levels, numerator: p.earned[sideA] - p.earned[sideB]}
-	w.counts, w.changed = make([]int, len(m.gains)), make([]int, len(m.gains))
+	counts := make([]int, len(m.gains))
 	for doc, lv := range levels {
 		if doc < len(p.open) {
 			w.numerator += m.gains[lv] * p.open[doc].swing
 		}
-		countLevel(w.counts, lv, 1)
+		countLevel(counts, lv, 1)
+	}
+	w.ideal, w.relevant = m.idealWith(p, counts), p.atLeast[1]+counts[1]
+	w.raised, w.lowered = make([]float64, len(m.gains)), make([]float64, len(m.gains))
+	for lv := level(1); lv <= m.top(); lv++ {
+		n := p.atLeast[lv] + counts[lv]
+		w.raised[lv] = w.raised[lv-1] + m.step(lv)*(m.idealSum(n+1)-m.idealSum(n))
+		w.lowered[lv] = w.lowered[lv-1] + m.step(lv)*(m.idealSum(n)-m.idealSum(max(n-1, 0)))
 	}
 	return w
 }
 
 // with returns Δ when one document has the given level in place of the witness's.
 func (w *forcedWitness) with(doc int, lv level) float64 {
-	copy(w.changed, w.counts)
-	countLevel(w.changed, w.levels[doc], -1)
-	countLevel(w.changed, lv, 1)
-	return w.divide(w.m, w.p, w.numerator+(w.m.gains[lv]-w.m.gains[w.levels[doc]])*w.p.open[doc].swing, w.changed)
+	from, ideal := w.levels[doc], 0.0
+	switch {
+	case lv >= from:
+		ideal = w.ideal + (w.raised[lv] - w.raised[from])
+	case lv > 0 || w.relevant > 1:
+		ideal = w.ideal - (w.lowered[from] - w.lowered[lv])
+	}
+	return w.divide(w.numerator+(w.m.gains[lv]-w.m.gains[from])*w.p.open[doc].swing, ideal)
 }
 
 // countLevel adds n documents of one level to counts of "this level or more".

@@ -1,9 +1,6 @@
 package envelope
 
-import (
-	"container/heap"
-	"slices"
-)
+import "slices"
 
 // Pick is a document to judge.
 type Pick struct {
@@ -21,6 +18,8 @@ type candidate struct {
 	// narrows is how much its query's envelope shrinks in the worst case: exactly if solved, else at most.
 	narrows float64
 	solved  bool
+	// probed says that a few levels have been tried, which on a fine scale comes before trying all.
+	probed bool
 }
 
 // Next returns the n documents that each leave the mean's envelope narrowest under the least helpful
@@ -30,27 +29,17 @@ type candidate struct {
 func (c *Comparison) Next(n int, skip func(query, doc string) bool) []Pick {
 	c.picking.Lock()
 	defer c.picking.Unlock()
-	queue := c.newPickQueue()
+	queue := c.newPickQueue(skip)
 	defer queue.close()
 	width, queries := c.Mean().Width(), float64(len(c.pools))
 	var picks []Pick
-	var s scratch
-	for len(picks) < n && len(queue.entries) > 0 {
-		best := queue.best()
-		i, doc := int(best.query), int(best.doc)
-		pick := Pick{Query: c.pairs[i].Query, Doc: c.id(i, doc)}
-		if skip != nil && skip(pick.Query, pick.Doc) {
-			heap.Pop(queue)
-			continue
+	for len(picks) < n {
+		best, widths := queue.popSolved(n - len(picks))
+		if best == nil {
+			break
 		}
-		widths := c.model.widthsAfter(&c.pools[i], doc, &s)
-		if !best.solved {
-			best.narrows, best.solved = c.envelopes[i].Width()-slices.Max(widths), true
-			if heap.Fix(queue, 0); queue.entries[0] != best {
-				continue
-			}
-		}
-		heap.Pop(queue)
+		i := int(best.query)
+		pick := Pick{Query: c.pairs[i].Query, Doc: c.id(i, int(best.doc)), Widths: make([]float64, 0, len(c.model.levels))}
 		for _, lv := range c.model.levels {
 			pick.Widths = append(pick.Widths, max(0, denoise(width+(widths[lv]-c.envelopes[i].Width())*c.relativeWeight(i)/queries, width)))
 		}
@@ -64,7 +53,23 @@ func (c *Comparison) Next(n int, skip func(query, doc string) bool) []Pick {
 func (m *model) widthsAfter(p *pool, doc int, s *scratch) []float64 {
 	widths := make([]float64, len(m.gains))
 	for lv := range widths {
-		widths[lv] = m.envelope(m.judged(p, doc, level(lv), &s.whatIf), s).Width()
+		widths[lv] = m.widthAfter(p, doc, level(lv), s)
 	}
 	return widths
+}
+
+func (m *model) widthAfter(p *pool, doc int, lv level, s *scratch) float64 {
+	p = m.judged(p, doc, lv, &s.whatIf)
+	return max(0, m.outer(m.end(p, sideA, noLimit, s))+m.outer(m.end(p, sideB, noLimit, s)))
+}
+
+// fineScale is the number of levels from which a probe saves work.
+const fineScale = 16
+
+// probe returns the widest that the query stays after a few of the levels.
+func (m *model) probe(p *pool, doc int, s *scratch) (widest float64) {
+	for _, lv := range [...]level{0, 1, m.top() / 2, m.top()} {
+		widest = max(widest, m.widthAfter(p, doc, lv, s))
+	}
+	return widest
 }

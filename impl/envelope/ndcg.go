@@ -1,6 +1,10 @@
 package envelope
 
-import "sort"
+import (
+	"math"
+	"slices"
+	"sort"
+)
 
 // ratio solves the measures that are a weighted sum of gains (P, DCG, RBP), or such a sum divided
 // by its ideal (nDCG, Recall).
@@ -13,30 +17,65 @@ import "sort"
 type ratio struct{ normalised bool }
 
 type ratioScratch struct {
+	bands         []band
 	prefix, score []float64
 	choice        []int32
-	best, trial   []int
+	// best and trial are M, band by band.
+	best, trial []int
+}
+
+// band is a run of levels whose terms differ only in their steps, so that one M is best for them all.
+// There are no more bands than judged grades or ranks, however fine the scale.
+type band struct {
+	top    level
+	step   float64
+	judged int
+}
+
+func (r ratio) findBands(m *model, p *pool, bands []band) []band {
+	if !r.normalised {
+		return append(bands, band{top: m.top(), step: m.gains[m.top()]})
+	}
+	for below := level(0); below < m.top(); {
+		judged, above := min(p.atLeast[below+1], len(m.ideal)-1), p.atLeast[below+2:]
+		top := below + 1 + level(sort.Search(len(above), func(i int) bool { return above[i] < judged }))
+		bands, below = append(bands, band{top: top, step: m.gains[top] - m.gains[below], judged: judged}), top
+	}
+	return bands
 }
 
 func (r ratio) lead(m *model, p *pool, of side, limit int, s *scratch) extreme {
 	order := newSwingOrder(p, of, m.outside)
 	n := min(limit, len(p.open)+m.outside)
 	w := &s.ratio
-	w.prefix = resized(w.prefix, n+1)
+	w.bands, w.prefix = r.findBands(m, p, w.bands[:0]), resized(w.prefix, n+1)
 	w.prefix[0] = 0
+	helpful := 0
 	for i := range n {
-		w.prefix[i+1] = w.prefix[i] + order.swing(i)
+		swing := order.swing(i)
+		w.prefix[i+1] = w.prefix[i] + swing
+		if swing > 0 {
+			helpful++
+		}
 	}
-	w.best, w.trial = resized(w.best, len(m.gains)), resized(w.trial, len(m.gains))
+	w.best, w.trial = resized(w.best, len(w.bands)), resized(w.trial, len(w.bands))
 	clear(w.best)
-	lead := r.leadAt(m, p, of, w.prefix, w.best)
+	lead := r.leadAt(m, p, of, w, w.best)
 
 	// Dinkelbach's iteration: some M beats the ratio λ exactly when numerator - λ·denominator can
 	// be positive. With nothing relevant both are 0 and so is the lead, which that test allows for.
 	for n > 0 {
-		s.work += n * len(m.gains)
-		r.maximise(m, p, lead, w)
-		trial := r.leadAt(m, p, of, w.prefix, w.trial)
+		// Only a deficit can gain from a document that adds nothing to the numerator.
+		lambda, most := lead, n
+		if !r.normalised {
+			lambda = 0
+		}
+		if lambda >= 0 {
+			most = helpful
+		}
+		s.work += n * len(w.bands)
+		w.maximise(m, lambda, most)
+		trial := r.leadAt(m, p, of, w, w.trial)
 		if trial <= lead {
 			break
 		}
@@ -44,62 +83,62 @@ func (r ratio) lead(m *model, p *pool, of side, limit int, s *scratch) extreme {
 	}
 
 	s.assignments = s.assignments[:0]
-	for i, lv := 0, m.top(); i < w.best[1]; i++ {
-		for w.best[lv] <= i {
-			lv--
+	for i, b := 0, len(w.bands)-1; i < w.best[0]; i++ {
+		for w.best[b] <= i {
+			b--
 		}
-		s.assignments = append(s.assignments, assignment{doc: order.doc(i), level: lv})
+		s.assignments = append(s.assignments, assignment{doc: order.doc(i), level: w.bands[b].top})
 	}
 	return extreme{bound: lead, attained: lead, assignments: s.assignments}
 }
 
-func (r ratio) leadAt(m *model, p *pool, of side, prefix []float64, counts []int) float64 {
-	numerator := p.earned[of] - p.earned[of.other()]
-	for lv := level(1); lv <= m.top(); lv++ {
-		numerator += m.step(lv) * prefix[counts[lv]]
+func (r ratio) leadAt(m *model, p *pool, of side, w *ratioScratch, counts []int) float64 {
+	numerator, ideal := p.earned[of]-p.earned[of.other()], 0.0
+	for i, b := range w.bands {
+		numerator += b.step * w.prefix[counts[i]]
+		ideal += b.step * m.idealSum(b.judged+counts[i])
 	}
-	return r.divide(m, p, numerator, counts)
+	return r.divide(numerator, ideal)
 }
 
-// divide divides by the ideal of a pool that has counts[l] more documents of level l or more.
-func (r ratio) divide(m *model, p *pool, numerator float64, counts []int) float64 {
-	if !r.normalised {
+func (r ratio) divide(numerator, ideal float64) float64 {
+	switch {
+	case !r.normalised:
 		return numerator
-	}
-	ideal := 0.0
-	for lv := level(1); lv <= m.top(); lv++ {
-		ideal += m.step(lv) * m.idealSum(p.atLeast[lv]+counts[lv])
-	}
-	if ideal == 0 {
+	case ideal == 0:
 		return 0
 	}
 	return numerator / ideal
 }
 
-// maximise sets w.trial to the chain M[1] ≥ M[2] ≥ … with the largest numerator - λ·denominator.
-func (r ratio) maximise(m *model, p *pool, lambda float64, w *ratioScratch) {
-	if !r.normalised {
-		lambda = 0
+// idealWith is the ideal of a pool that has counts[l] more documents of level l or more.
+func (m *model) idealWith(p *pool, counts []int) float64 {
+	ideal := 0.0
+	for lv := level(1); lv <= m.top(); lv++ {
+		ideal += m.step(lv) * m.idealSum(p.atLeast[lv]+counts[lv])
 	}
-	size := len(w.prefix)
-	w.score, w.choice = resized(w.score, size), resized(w.choice, size*len(m.gains))
+	return ideal
+}
+
+// maximise sets w.trial to the chain most ≥ M[0] ≥ M[1] ≥ … with the largest numerator - λ·denominator.
+func (w *ratioScratch) maximise(m *model, lambda float64, most int) {
+	size := most + 1
+	w.score, w.choice = resized(w.score, size), resized(w.choice, size*len(w.bands))
 	clear(w.score)
-	// After level l, score[n] is the best sum over levels l and up with M[l] ≤ n, and choice has that M[l].
-	for lv := m.top(); lv >= 1; lv-- {
-		step, judged, choice := m.step(lv), p.atLeast[lv], w.choice[int(lv)*size:]
-		best, bestCount := 0.0, 0
-		for count, swing := range w.prefix {
-			score := w.score[count] + step*(swing-lambda*m.idealSum(judged+count))
-			if count == 0 || score > best {
+	// After a band, score[n] is the best sum over it and those above with its M ≤ n, and choice has that M.
+	for i, b := range slices.Backward(w.bands) {
+		scores, choice := w.score, w.choice[i*size:][:size]
+		best, bestCount := math.Inf(-1), 0
+		for count, swing := range w.prefix[:size] {
+			if score := scores[count] + b.step*(swing-lambda*m.idealSum(b.judged+count)); score > best {
 				best, bestCount = score, count
 			}
-			w.score[count], choice[count] = best, int32(bestCount)
+			scores[count], choice[count] = best, int32(bestCount)
 		}
 	}
-	most := size - 1
-	for lv := level(1); lv <= m.top(); lv++ {
-		most = int(w.choice[int(lv)*size+most])
-		w.trial[lv] = most
+	for i := range w.bands {
+		most = int(w.choice[i*size+most])
+		w.trial[i] = most
 	}
 }
 

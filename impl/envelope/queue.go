@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"container/heap"
+	"slices"
 
 	"github.com/rankspec/rankspec/impl/parallel"
 )
@@ -13,13 +14,16 @@ type pickQueue struct {
 	*Comparison
 	entries []*candidate
 	entered map[int32]bool
+	skip    func(query, doc string) bool
+	// widths holds, for the entries that have been worked out, their query's width after each level.
+	widths map[*candidate][]float64
 }
 
-func (c *Comparison) newPickQueue() *pickQueue {
+func (c *Comparison) newPickQueue(skip func(query, doc string) bool) *pickQueue {
 	if c.candidates == nil {
 		c.candidates = make([][]candidate, len(c.pools))
 	}
-	t := &pickQueue{Comparison: c, entries: make([]*candidate, 0, len(c.pools)), entered: map[int32]bool{}}
+	t := &pickQueue{Comparison: c, entries: make([]*candidate, 0, len(c.pools)), entered: map[int32]bool{}, skip: skip, widths: map[*candidate][]float64{}}
 	var stale []int
 	for i, candidates := range c.candidates {
 		if candidates == nil {
@@ -48,6 +52,59 @@ func (t *pickQueue) best() *candidate {
 		}
 	}
 	return t.entries[0]
+}
+
+// maxBatch caps how many candidates are worked out side by side.
+const maxBatch = 512
+
+// popSolved returns the best candidate with its widths, or nil at the end. It works out as many at
+// once as are still wanted.
+func (t *pickQueue) popSolved(wanted int) (*candidate, []float64) {
+	for {
+		var batch []*candidate
+		for len(t.entries) > 0 && len(batch) < min(wanted, maxBatch) && t.widths[t.best()] == nil {
+			c := heap.Pop(t).(*candidate)
+			if t.skip == nil || !t.skip(t.pairs[c.query].Query, t.id(int(c.query), int(c.doc))) {
+				batch = append(batch, c)
+			}
+		}
+		switch {
+		case len(batch) > 0:
+			t.solveAll(batch)
+		case len(t.entries) == 0:
+			return nil, nil
+		default:
+			best := heap.Pop(t).(*candidate)
+			return best, t.widths[best]
+		}
+	}
+}
+
+func (t *pickQueue) solveAll(batch []*candidate) {
+	widths := make([][]float64, len(batch))
+	parallel.For(len(batch), func(j int) {
+		s := scratches.Get().(*scratch)
+		defer scratches.Put(s)
+		widths[j] = t.solve(batch[j], s)
+	})
+	for j, c := range batch {
+		t.widths[c] = widths[j]
+		heap.Push(t, c)
+	}
+}
+
+// solve brings a candidate's priority down, and returns its widths unless that was only a probe.
+func (t *pickQueue) solve(c *candidate, s *scratch) []float64 {
+	p, width := &t.pools[c.query], t.envelopes[c.query].Width()
+	if !c.solved && !c.probed && len(t.model.gains) >= fineScale {
+		c.narrows, c.probed = min(c.narrows, width-t.model.probe(p, int(c.doc), s)), true
+		return nil
+	}
+	widths := t.model.widthsAfter(p, int(c.doc), s)
+	if !c.solved {
+		c.narrows, c.solved = width-slices.Max(widths), true
+	}
+	return widths
 }
 
 // close puts back in order the lists whose candidates may have been solved.
@@ -82,6 +139,7 @@ func (t *pickQueue) Swap(i, j int)      { t.entries[i], t.entries[j] = t.entries
 func (t *pickQueue) Push(x any)         { t.entries = append(t.entries, x.(*candidate)) }
 
 func (t *pickQueue) Pop() any {
+	last := t.entries[len(t.entries)-1]
 	t.entries = t.entries[:len(t.entries)-1]
-	return nil
+	return last
 }

@@ -23,7 +23,7 @@ func (ra ratio) relabelled(r *relabelling, most int) []float64 {
 				counts[lv] = min(i+1, len(r.labels)-labelled[lv]) + len(p.open) + m.outside
 			}
 		}
-		bounds[i] = ra.divide(m, p, numerator, counts)
+		bounds[i] = ra.divide(numerator, m.idealWith(p, counts))
 		if numerator > 0 && bounds[i] == 0 {
 			// The ideal may be as good as empty.
 			bounds[i] = r.limit
