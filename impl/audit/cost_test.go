@@ -19,7 +19,8 @@ import (
 // BenchmarkCost hides people's grades, reveals them as they are asked for, and reports the median
 // number that decide: by the minimax picks and a proof, by an audit, and by one in sheets of 20.
 func BenchmarkCost(b *testing.B) {
-	dl19 := readDL19(b).trials(200, 1)
+	runs := readDL19(b)
+	dl19 := runs.trials(200, 1)
 	gpt := readGrades(b, "dl19/model-labels/gpt-4o.txt.gz")
 	variant := func(name string, change func(trial) trial) {
 		b.Run("dl19/"+name, func(b *testing.B) { reportCost(b, len(dl19), func(i int) trial { return change(dl19[i]) }) })
@@ -32,6 +33,11 @@ func BenchmarkCost(b *testing.B) {
 	variant("cold-perfect-guess", func(t trial) trial { t.ModelLabels = t.truth; return t })
 	variant("baseline-judged-perfect-guess", func(t trial) trial { t.ModelLabels = t.truth; return t.baselineJudged() })
 
+	// The median of 200 moves by a tenth from one draw of pairs to the next.
+	b.Run("dl19/cold-2000-pairs", func(b *testing.B) {
+		trials := runs.trials(2000, 3)
+		reportCost(b, len(trials), func(i int) trial { return trials[i] })
+	})
 	b.Run("covid-round1/cold", func(b *testing.B) {
 		trials := readTrack(b, "covid-round1", "qrels-later.txt.gz", rank.Scale{0, 1, 2}).trials(200, 1)
 		reportCost(b, len(trials), func(i int) trial { return trials[i] })
@@ -49,27 +55,34 @@ func BenchmarkCost(b *testing.B) {
 func reportCost(b *testing.B, n int, nth func(i int) trial) {
 	b.Helper()
 	for b.Loop() {
-		counts := map[string][]int{"pool": make([]int, n), "next": make([]int, n), "audit": make([]int, n), "sheets": make([]int, n)}
-		wrong := 0.0
+		counts, wrong := map[string][]float64{}, 0.0
+		note := func(unit string, count int) { counts[unit] = append(counts[unit], float64(count)) }
 		for i := range n {
 			t := nth(i)
-			counts["pool"][i], counts["next"][i] = t.prove(b)
-			for unit, sheet := range map[string]int{"audit": 1, "sheets": 20} {
-				// Sheets cost much more to simulate, so the largest pools go without.
-				if sheet > 1 && len(t.Pairs) > 500 {
-					delete(counts, unit)
-					continue
-				}
-				status, judged, err := audit.Rehearse(t.Input, t.truth, sheet)
+			status, judged, err := audit.Rehearse(t.Input, t.truth, 1)
+			must(b, err)
+			note("audit", judged)
+			if (status.Outcome == audit.Passed) != t.Goal.Meets(t.delta(b)) {
+				wrong++
+			}
+			if n > 200 {
+				continue
+			}
+			// Large sets of queries are slow to simulate: they get fewer proofs, whose cost varies little, and no sheets.
+			if len(t.Pairs) < 100 || i < 40 {
+				pool, proof := t.prove(b)
+				note("pool", pool)
+				note("next", proof)
+			}
+			if len(t.Pairs) < 100 {
+				_, judged, err = audit.Rehearse(t.Input, t.truth, 20)
 				must(b, err)
-				if counts[unit][i] = judged; sheet == 1 && (status.Outcome == audit.Passed) != t.Goal.Meets(t.delta(b)) {
-					wrong++
-				}
+				note("sheets", judged)
 			}
 		}
 		for unit, sample := range counts {
 			slices.Sort(sample)
-			b.ReportMetric(float64(sample[(n-1)/2]+sample[n/2])/2, unit)
+			b.ReportMetric((sample[(len(sample)-1)/2]+sample[len(sample)/2])/2, unit)
 		}
 		b.ReportMetric(wrong, "wrong")
 		b.ReportMetric(0, "ns/op")

@@ -77,7 +77,9 @@ func newDigests(in Input, start []envelope.Pair) Digests {
 			judgments.grade(pair.Judgments, doc)
 			delete(others, doc)
 		})
-		maps.DeleteFunc(others, func(_ string, grade float64) bool { return !envelope.HasIdeal(in.Measure) || in.Measure.Gain(grade) == 0 })
+		maps.DeleteFunc(others, func(_ string, grade float64) bool {
+			return !envelope.HasIdeal(in.Measure) || in.Measure.Gain(grade) == 0
+		})
 		unretrieved.number(float64(len(others)))
 		for _, grade := range slices.Sorted(maps.Values(others)) {
 			unretrieved.number(grade)

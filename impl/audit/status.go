@@ -91,7 +91,7 @@ func (t *sequentialTest) remaining() int {
 	}
 	perRound, needed := float64(t.answers+3)/float64(t.rounds+1), math.Inf(1)
 	for _, s := range sides {
-		edge := t.terms.stakes[s] * (max(t.terms.leads[s], 0) + 0.4*t.terms.standardError)
+		edge := t.terms.stakes[s] * (t.terms.likelyLeads[s] + 0.4*t.terms.standardError)
 		needed = min(needed, -math.Log(t.risk*t.purses[s])*perRound/(0.8*math.Log1p(edge)))
 	}
 	return int(max(1, math.Ceil(1/(1/needed+1/(0.9*float64(askable))))))

@@ -14,14 +14,17 @@ const (
 	// optimism, in standard errors, is added to a lead: a purse matters only if the truth is on its side.
 	optimism = 0.7
 	// kellyMultiple stakes more than would grow a purse fastest, since a purse need only get to 1/risk once.
-	kellyMultiple = 3
+	kellyMultiple = 4
+	// caution is how far a guess lies from the exposed end toward the likely Δ. Below 1 it shortens the rounds.
+	caution = 0.8
 	// widthRate gives a query with no exposure a chance too, since a proof may need it.
 	widthRate = 0.002
 )
 
 // entry is what every round reads of one query. Its figures are scaled by the query's share of the mean.
 type entry struct {
-	guess, exposure [2]float64
+	// expected is the likely Δ. Each purse's guess lies between that and its exposed end.
+	expected, guess, exposure [2]float64
 	// width is the envelope's, or 0 with nothing left to ask.
 	width float64
 	// rate is in proportion to the chance of being drawn.
@@ -34,42 +37,48 @@ type entry struct {
 
 func (e *entry) update(q *query, g *guesser) {
 	ends := [2]float64{pass: q.state.Min, fail: q.state.Max}
-	guesses := ends
 	// With nothing left to ask no answer will correct a guess, so each purse must assume its worst.
+	expected := ends
 	e.width = 0
 	if q.askable > 0 {
 		e.width = q.share * q.state.Width()
-		guess := q.state.Estimate(g.expectedGains(q))
+		estimate := q.state.Estimate(g.expectedGains(q))
 		for s, end := range ends {
-			if math.Abs(guess-end) > tolerance*max(1, math.Abs(end)) {
-				guesses[s] = guess
+			if math.Abs(estimate-end) > tolerance*max(1, math.Abs(end)) {
+				expected[s] = estimate
 			}
 		}
 	}
 	for _, s := range sides {
-		e.guess[s], e.exposure[s] = q.share*guesses[s], q.share*s.sign()*(guesses[s]-ends[s])
+		reach := caution * (expected[s] - ends[s])
+		e.expected[s], e.guess[s], e.exposure[s] = q.share*expected[s], q.share*(ends[s]+reach), q.share*s.sign()*reach
 	}
 }
 
 // terms are fixed before a round's query is drawn.
 type terms struct {
-	// estimate is S, the guess at the mean Δ, and standardError a rough one for it.
+	// estimate is the likely mean Δ, and standardError a rough one for it.
 	estimate, standardError float64
 	// interest is 1 for the purse that the estimate favours, and falls to 0 for the other.
-	interest, leads, stakes [2]float64
+	interest [2]float64
+	// leads come from the guesses, and likelyLeads, which are never negative, from what is expected.
+	leads, likelyLeads, stakes [2]float64
 	// totalRate is 0 with nothing left to ask.
 	totalRate float64
 }
 
 // newTerms also sets each entry's rate.
 func (t *sequentialTest) newTerms() terms {
-	var guesses [2]float64
+	var expected, guesses [2]float64
 	var width float64
 	for i := range t.entries {
 		e := &t.entries[i]
-		guesses[pass], guesses[fail], width = guesses[pass]+e.guess[pass], guesses[fail]+e.guess[fail], width+e.width
+		width += e.width
+		for s := range guesses {
+			expected[s], guesses[s] = expected[s]+e.expected[s], guesses[s]+e.guess[s]
+		}
 	}
-	m := terms{estimate: (guesses[pass] + guesses[fail]) / 2}
+	m := terms{estimate: (expected[pass] + expected[fail]) / 2}
 	if width == 0 {
 		return m
 	}
@@ -83,7 +92,8 @@ func (t *sequentialTest) newTerms() terms {
 	for _, s := range sides {
 		// Less the tolerance, a purse loses on average where Δ is within rounding of the threshold.
 		m.leads[s] = s.sign()*(guesses[s]-t.threshold) - tolerance*max(1, math.Abs(t.threshold))
-		hope := max(m.leads[s], 0) + optimism*m.standardError
+		m.likelyLeads[s] = max(s.sign()*(expected[s]-t.threshold), 0)
+		hope := m.likelyLeads[s] + optimism*m.standardError
 		m.stakes[s] = min(m.interest[s]*kellyMultiple*hope/(variance+hope*hope), MaxStake(m.leads[s], worst[s]))
 	}
 	return m
