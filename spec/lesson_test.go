@@ -17,6 +17,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
+	"github.com/onsi/gomega"
 )
 
 // lessonOrder names the spec files, less _test.go, so that each builds on those before it.
@@ -78,6 +79,7 @@ func lesson(t *testing.T) string {
 }
 
 func specsInOrder() []types.SpecReport {
+	gomega.RegisterFailHandler(ginkgo.Fail)
 	config, _ := ginkgo.GinkgoConfiguration()
 	config.RandomizeAllSpecs = false
 	specs := ginkgo.PreviewSpecs("lesson", config).SpecReports.WithLeafNodeType(types.NodeTypeIt)

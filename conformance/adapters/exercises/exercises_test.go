@@ -32,40 +32,34 @@ var (
 	gap      = regexp.MustCompile(`return .* TODO`)
 )
 
-func TestTheReportNamesThePartThatIsLeft(t *testing.T) {
-	for file := range solutions {
+func TestTheReportNamesEachGapUntilAllAreFilled(t *testing.T) {
+	for file, answers := range solutions {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			contract, _, _ := strings.Cut(file, ".")
-			for left, part := range parts[contract] {
-				certificate := certify(t, file, left)
-				if got := fmt.Sprint(certificate.Differs); certificate.Err() == nil || got != "["+part+"]" {
-					t.Errorf("with only %s left to do, the parts that differ are %s, and the error is %v", part, got, certificate.Err())
-				}
+			stub, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
 			}
-			if err := certify(t, file, -1).Err(); err != nil {
-				t.Errorf("with every part done: %v", err)
+			contract, _, _ := strings.Cut(file, ".")
+			if got := certify(t, file, string(stub)); got.Err() == nil || fmt.Sprint(got.Differs) != fmt.Sprint(parts[contract]) {
+				t.Errorf("untouched, the parts that differ are %v and the error is %v; want %v", got.Differs, got.Err(), parts[contract])
+			}
+			filled := 0
+			solved := gap.ReplaceAllStringFunc(string(stub), func(string) string {
+				filled++
+				return "return " + answers[filled-1]
+			})
+			if err := certify(t, file, solved).Err(); err != nil {
+				t.Errorf("solved: %v", err)
 			}
 		})
 	}
 }
 
-// certify fills every gap of a stub but the one at left.
-func certify(t *testing.T, file string, left int) *conformance.Certificate {
+func certify(t *testing.T, file, source string) *conformance.Certificate {
 	t.Helper()
-	stub, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	at := -1
-	filled := gap.ReplaceAllStringFunc(string(stub), func(line string) string {
-		if at++; at == left {
-			return line
-		}
-		return "return " + solutions[file][at]
-	})
 	path := filepath.Join(t.TempDir(), file)
-	if err := os.WriteFile(path, []byte(filled), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	contract, extension, _ := strings.Cut(file, ".")

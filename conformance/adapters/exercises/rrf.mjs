@@ -19,7 +19,7 @@ function absent(length) {
 
 // A document's score, from an array of one vote for each list.
 function combine(votes) {
-  return Math.max(...votes); // TODO
+  return votes.reduce((a, b) => a + b) / votes.length; // TODO
 }
 
 // The rest is done for you.

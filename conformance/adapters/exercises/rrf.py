@@ -22,7 +22,7 @@ def absent(length):
 
 def combine(votes):
     """A document's score, from one vote for each list."""
-    return max(votes)  # TODO
+    return sum(votes) / len(votes)  # TODO
 
 
 # The rest is done for you.
