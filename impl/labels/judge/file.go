@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,7 +58,7 @@ func readAnswers(path, model, prompt string) (*answerFile, error) {
 		text, ended := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), bytes.HasSuffix(line, []byte("\n"))
 		switch err := json.Unmarshal(text, &a); {
 		case len(text) == 0:
-		case err != nil && !ended && startsAnswer(text):
+		case errors.Is(err, io.ErrUnexpectedEOF) && !ended && startsAnswer(text):
 			return f, nil
 		case err != nil || a.Prompt == "":
 			return nil, fmt.Errorf("%s:%d: this is no answer of a model, so the file is left alone\nName another file", path, number)

@@ -142,7 +142,7 @@ func TestAFileThatIsCutAnywhereResumes(t *testing.T) {
 	c := configFor(t, mock.New(t, says("1")))
 	mock.Must(run(t.Context(), c, pairsOf(2)))
 	whole := mock.Must(os.ReadFile(c.Output))
-	for _, length := range []int{0, 3, 40, len(whole)/2 - 1, len(whole) / 2, len(whole)/2 + 1, len(whole) - 2} {
+	for _, length := range []int{0, 1, 3, 17, 40, 43, len(whole)/2 - 1, len(whole) / 2, len(whole)/2 + 1, len(whole) - 2} {
 		if err := os.WriteFile(c.Output, whole[:length], 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -151,6 +151,12 @@ func TestAFileThatIsCutAnywhereResumes(t *testing.T) {
 			t.Errorf("cut at %d, it became:\n%s", length, got)
 		}
 	}
+	// Whole answers on one line are no cut line, and must not be dropped as one.
+	if err := os.WriteFile(c.Output, []byte(strings.ReplaceAll(string(whole), "\n", "\r")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := New(c, pairsOf(2))
+	mock.WantError(t, err, "left alone")
 }
 
 func TestOtherAnswersAreNeverMixedIn(t *testing.T) {
