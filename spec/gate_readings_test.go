@@ -20,7 +20,7 @@ import (
 //
 // A failure is never doubted: it blocks a merge, and somebody looks. A pass that could not have been a
 // failure is refused too.
-var _ = Describe("A pass and the readings of its inputs", Label("gate"), func() {
+var _ = Describe("A pass and the readings of its inputs", Label("gate", "experiment", "labels"), func() {
 	// scored gives q1 of a run these scores, for hits that come in this order.
 	scored := func(c experiment.Config, run int, first, second string, scores ...float64) experiment.Config {
 		c.Runs[run].Hits.Set("q1", []rank.Hit{{ID: first, Score: scores[0]}, {ID: second, Score: scores[1]}})

@@ -27,7 +27,7 @@ const passed, failed, undecided = experiment.Passed, experiment.Failed, experime
 //
 // In between the gate is undecided, and says what to judge. That third outcome is what makes the other
 // two proofs. A team that cannot wait for one names the weakest evidence that it accepts.
-var _ = Describe("The gate", Label("gate"), func() {
+var _ = Describe("The gate", Label("gate", "experiment", "labels"), func() {
 	Describe("Worked example: by P@1, two queries won, one drawn and one that may be lost put A − B at 1/4 to 2/4", func() {
 		DescribeTable("so",
 			func(require experiment.Requirement, want experiment.Outcome) {
