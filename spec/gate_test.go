@@ -214,6 +214,7 @@ var _ = Describe("The gate", Label("gate", "experiment", "labels"), func() {
 		Entry("a level of 1", experiment.Requirement{Goal: experiment.Better, Alpha: 1}, "between 0 and 1"),
 		Entry("a negative level", experiment.Requirement{Goal: experiment.Better, Alpha: -0.05}, "between 0 and 1"),
 		Entry("a floor of 0", experiment.Requirement{Goal: experiment.AtLeast}, "could never fail"),
+		Entry("a floor of 80, meant as 80%", experiment.Requirement{Goal: experiment.AtLeast, Floor: 80}, "80% is 0.8"),
 		Entry("a pin on a query that nobody ran", experiment.Requirement{Goal: experiment.Pinned, Query: "q9", Doc: "good", Top: 1}, `"q9"`),
 	)
 })

@@ -57,6 +57,10 @@ func (x *Experiment) dropUnweighted() {
 func (x *Experiment) addRunQueries() {
 	var ids []string
 	known := idSet(x.labels.Queries)
+	for _, r := range x.rules {
+		// A query that a list lacks may have been run for its pin alone.
+		known[r.Query] = known[r.Query] || x.listed()
+	}
 	for _, run := range x.runs {
 		for _, id := range run.Queries() {
 			if !x.labels.Labelled(id) && !known[id] {

@@ -12,8 +12,13 @@ import (
 	"github.com/rankspec/rankspec/impl/report"
 )
 
-// refuseSureInputs refuses a gate that could not have failed, whatever the judgments.
+// refuseSureInputs refuses a gate that could not have gone the other way, whatever the judgments.
 func (x *Experiment) refuseSureInputs() error {
+	for _, r := range x.rules {
+		if r.Goal == AtLeast && r.Floor > 1 && r.measure.Kind != measure.DCG {
+			return fmt.Errorf("%s is 1 at most, so no run could reach a floor of %s\nThe floor is in the measure's own units: 80%% is 0.8", r.measure, report.Grade(r.Floor))
+		}
+	}
 	if !slices.ContainsFunc(x.rules, func(r rule) bool { return r.comparative() }) {
 		return nil
 	}

@@ -78,10 +78,15 @@ func (d *Decision) chanceText() string {
 		return ", significance not tested"
 	case d.chance == nil:
 		return ""
-	case d.chance.p() <= headlineAlpha:
-		return ", significant"
 	}
-	return ", not significant"
+	text := "not significant"
+	if d.chance.p() <= headlineAlpha {
+		text = "significant"
+	}
+	if e := d.described().Envelope.Mean(); d.Evidence != Provisional && envelope.Exceeds(e.Max, e.Min) {
+		text = "provisionally " + text
+	}
+	return ", " + text
 }
 
 func (x *Experiment) grounds(d *Decision) string {
@@ -177,7 +182,7 @@ func (x *Experiment) provisionalLine(d *Decision) string {
 		would = ""
 	}
 	if d.Provisional.Queries < len(d.comparison.queries) {
-		over = " on " + report.Quantity(d.Provisional.Queries, "judged query")
+		over = fmt.Sprintf(" on %s (%s on all)", report.Quantity(d.Provisional.Queries, "judged query"), d.write(d.comparison.merged.Envelope.Mean().Provisional))
 	}
 	return fmt.Sprintf("Provisionally, that is if %s, it is %s%s%s.", x.provisionalAssumption(), d.write(d.Provisional.Value), over, would)
 }
@@ -187,10 +192,14 @@ func (d *Decision) recordLine() string {
 		return ""
 	}
 	scores, record := "provisional scores", d.described().Record()
+	unjudged, left := len(d.comparison.queries)-len(judgedGroup(d.described()).Members), ""
+	if record.Tied -= unjudged; unjudged > 0 {
+		left = fmt.Sprintf(", %d unjudged", unjudged)
+	}
 	if d.described() != d.comparison.people {
 		scores += " with model labels"
 	}
-	return fmt.Sprintf("Queries: %d won, %d tied, %d lost; p %s, on %s.", record.Won, record.Tied, record.Lost, report.PValue(d.chance.p()), scores)
+	return fmt.Sprintf("Queries: %d won, %d tied, %d lost%s; p %s, on %s.", record.Won, record.Tied, record.Lost, left, report.PValue(d.chance.p()), scores)
 }
 
 func (d *Decision) minFlipLine() string {
