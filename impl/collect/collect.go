@@ -132,7 +132,7 @@ func (j Job) checkDepth(run *rank.Run) error {
 		return fmt.Errorf("none of the %d queries has a hit\nCheck that the index is loaded, and that the request and the path of the hits are right", asked)
 	case longest < j.K && lists[longest] > 1 && 2*lists[longest] > answered:
 		run.Source.Warnings = append(run.Source.Warnings, fmt.Sprintf(
-			"%d of %d lists stop at %d hits and none is longer, though %d were asked for: the ranker may have a page size",
+			"%d of %d lists stop at %d hits and none is longer, though %d were asked for: the ranker may have a page size; if it has no more to give, set k to %[3]d",
 			lists[longest], asked, longest, j.K))
 	}
 	return nil

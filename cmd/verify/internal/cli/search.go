@@ -122,10 +122,6 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 	if viewing {
 		return s.view(cmd, input)
 	}
-	form, err := s.chooseForm(input.Queries)
-	if err != nil {
-		return err
-	}
 	run, err := ranker.Run(cmd.Context(), s.ranker, input)
 	if err != nil {
 		return err
@@ -133,7 +129,7 @@ func (s *searchCommand) run(cmd *cobra.Command, args []string) error {
 	for _, warning := range run.Source.Warnings {
 		notef(cmd, "%s", warning)
 	}
-	return writeRun(cmd, s.output, inputs, run, form)
+	return writeRun(cmd, s.output, inputs, run, s.chooseForm(cmd, run))
 }
 
 // splitArgs takes the command from behind the dash, and returns the QUERY, if there is one.
@@ -154,20 +150,26 @@ func (s *searchCommand) splitArgs(args []string, dash int) ([]string, error) {
 	return args, nil
 }
 
-// chooseForm refuses, before any query is asked, a form that cannot carry their ids.
-func (s *searchCommand) chooseForm(queries []rank.Query) (format.Form, error) {
-	form := format.TREC
-	for _, named := range []format.Form{format.JSON, format.JSONLines, format.CSV, format.Parquet} {
-		if name := strings.TrimSuffix(strings.TrimSuffix(s.output, ".gz"), ".zst"); filepath.Ext(name) == "."+string(named) {
-			form = named
+// chooseForm goes by --to, then by the extension. Failing those it is TREC, unless that would waste the answers.
+func (s *searchCommand) chooseForm(cmd *cobra.Command, run *rank.Run) format.Form {
+	if s.form != "" {
+		return s.form
+	}
+	extension := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(s.output, ".gz"), ".zst"))
+	for _, form := range []format.Form{format.JSON, format.JSONLines, format.CSV, format.Parquet} {
+		if extension == "."+string(form) {
+			return form
 		}
 	}
-	form = cmp.Or(s.form, form)
-	var sample rank.Run
-	for _, query := range queries {
-		sample.Set(cmp.Or(query.ID, ranker.TypedQueryID), rank.InOrder("d"))
+	// A writer checks every id before its first byte, at which a closed pipe stops it.
+	closed, probe := io.Pipe()
+	_ = closed.Close()
+	if err := format.WriteRun(probe, run, format.TREC); err != nil && !errors.Is(err, io.ErrClosedPipe) {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		notef(cmd, "the run is written as JSON Lines: %s", cause)
+		return format.JSONLines
 	}
-	return form, format.WriteRun(io.Discard, &sample, form)
+	return format.TREC
 }
 
 func (s *searchCommand) depth(viewing bool) int {
