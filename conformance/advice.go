@@ -88,7 +88,10 @@ func (c *certification) candidates() (list []declared) {
 	if found := c.Fit.Identified; found != nil && !c.Reached.Meets(c.Level) {
 		fitted := declared{contract: found.Declaration[1]}
 		for flag := range slices.Chunk(found.Declaration[2:], 2) {
-			fitted.settings = append(fitted.settings, flag[1])
+			// Weights of 1 say nothing, but would fix the number of lists.
+			if flag[1] != "weights=1,1" || slices.Contains(given.settings, flag[1]) {
+				fitted.settings = append(fitted.settings, flag[1])
+			}
 		}
 		if found.Dialect != nil {
 			fitted = fitted.with(contract.TextParams(given.settings))

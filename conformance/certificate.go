@@ -85,7 +85,7 @@ type Outcome struct {
 	Required bool   `json:"required"`
 	// Cases counts the cases that tested the law.
 	Cases int `json:"cases"`
-	// See is the law whose finding covers this one's failure.
+	// See is the law whose finding covers this one's failure, or keeps it from being tested.
 	See string `json:"see,omitempty"`
 	// Reason says why it was skipped.
 	Reason string `json:"reason,omitempty"`
@@ -103,7 +103,7 @@ func (c *Certificate) Describe(o Outcome) (summary string, details []string) {
 	case o.Status == Failed && o.See != "":
 		return "broken too: mend " + o.See + " first", nil
 	case o.Status == Failed:
-		return c.Findings[at].Message, c.Findings[at].Lines()
+		return c.Findings[at].Message, append(c.Findings[at].Lines(), c.consequences(o.ID)...)
 	case o.Status == FailedAsKnown:
 		return "known failure: " + c.Findings[at].Message, nil
 	case o.Status == UnexpectedPass:
@@ -114,6 +114,23 @@ func (c *Certificate) Describe(o Outcome) (summary string, details []string) {
 		return "optional: " + o.Reason, nil
 	}
 	return report.Quantity(o.Cases, "case"), nil
+}
+
+// consequences names the laws whose outcome a law's finding covers.
+func (c *Certificate) consequences(id string) (lines []string) {
+	covered := map[Status][]string{}
+	for _, o := range c.Laws {
+		if o.See == id {
+			covered[o.Status] = append(covered[o.Status], o.ID)
+		}
+	}
+	if broken := covered[Failed]; broken != nil {
+		lines = append(lines, "Broken too, so mend this first: "+strings.Join(broken, ", ")+".")
+	}
+	if untested := covered[Skipped]; untested != nil {
+		lines = append(lines, "Until it is mended, "+report.Quantity(len(untested), "law")+" cannot be tested.")
+	}
+	return lines
 }
 
 // Advice gives the flags that declare what the ranker computes, as a sentence, or "" where none were found.
@@ -131,7 +148,7 @@ func (c *Certificate) Err() error {
 	}
 	lines := []string{fmt.Sprintf("the ranker does not meet the %s contract (seed %d)", c.Contract, c.Seed)}
 	for _, o := range c.Laws {
-		if !o.OK() {
+		if !o.OK() && o.See == "" {
 			summary, details := c.Describe(o)
 			lines = append(lines, strings.Join(append([]string{o.ID + ": " + summary}, details...), "\n    "))
 		}

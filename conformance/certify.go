@@ -147,10 +147,16 @@ func (c *certification) addFindings(out *Certificate) {
 			out.Findings = append(out.Findings, *f)
 		}
 	}
-	for i, f := range out.Findings {
-		for _, o := range out.Laws {
-			if o.See == f.ID {
-				out.Findings[i].AlsoBreaks = append(out.Findings[i].AlsoBreaks, o.ID)
+	for i := range out.Findings {
+		f := &out.Findings[i]
+		for j, o := range out.Laws {
+			t, reached := c.Tallies[o.ID]
+			blocked := t.Blocker == f.ID || !reached && c.Law(f.ID).Foundation
+			switch {
+			case o.See == f.ID:
+				f.AlsoBreaks = append(f.AlsoBreaks, o.ID)
+			case o.Status == Skipped && blocked && !c.known.excuses(*f):
+				out.Laws[j].See = f.ID
 			}
 		}
 	}

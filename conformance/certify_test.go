@@ -250,6 +250,18 @@ func (o onlyLists) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, e
 	return o.Subject.Fuse(ctx, rankings)
 }
 
+func TestOneFaultIsOneFinding(t *testing.T) {
+	for name, want := range map[string]string{
+		"sign-reversed":       "Broken too, so mend this first: bm25/idf-non-negative, bm25/term-frequency, bm25/length, bm25/rarity.",
+		"nan-for-empty-field": "laws cannot be tested.",
+	} {
+		got := certify(t, mutant(t, name, "bm25"), conformance.Options{Cases: 1})
+		if text := got.Err().Error(); len(got.Findings) != 1 || !strings.Contains(text, want) || strings.Contains(text, "not tested") {
+			t.Error(text)
+		}
+	}
+}
+
 func TestOneCallDescribesEveryFault(t *testing.T) {
 	err := conformance.TestRanker(mutant(t, "grades-truncated", "ndcg"), "ndcg")
 	want := "the ranker does not meet the ndcg contract (seed 1)\nndcg/fractional-grades: nDCG@"

@@ -75,7 +75,7 @@ type Recall struct {
 
 // NewSession prepares to hold a subject to a claim.
 func NewSession(ctx context.Context, subject protocol.Subject, claim *Claim, config Config) *Session {
-	if process, ok := subject.(*protocol.Process); ok && claim.Formula == "" {
+	if process, ok := subject.(*protocol.Process); ok && (claim.Formula == "" || !claim.ComparesScores()) {
 		process.AllowMissingScores(0)
 	}
 	return newSession(ctx, &guard{subject: subject, timeout: config.Timeout, offered: map[string]bool{}}, claim, config)

@@ -26,7 +26,9 @@ func (v *certifyResult) Report() *report.Report {
 	for _, o := range v.Laws {
 		c := report.Case{Status: caseStatus(o), Name: o.ID}
 		c.Summary, c.Details = v.Describe(o)
-		out.Add(c)
+		if o.See == "" {
+			out.Add(c)
+		}
 		out.Cases = append(out.Cases, c)
 	}
 	if facts := v.measured(); facts != nil {

@@ -44,7 +44,7 @@ func (f formula) laws() []law.Law {
 		Examples:  f.named(cases.Graded(3, []float64{1, 2, 1}, 1), cases.Graded(3, []float64{high, high, 0}, 3, 1)),
 		Draw:      f.drawn(cases.ShortRun), Check: f.checkValue,
 	}, {
-		ID:        f.id("duplicates"),
+		ID: f.id("duplicates"), Parts: []locate.Part{locate.Gain},
 		Statement: "A document that is twice in a ranking counts once. The ranks after it may close up, and the ranking may be refused.",
 		Examples:  f.named(cases.Graded(2, []float64{1, 0}, 1, 1, 2), cases.Graded(3, []float64{high, 0}, 2, 1, 1)), Draw: f.drawn(cases.RepeatedHit),
 		Check: law.Check(f.checkRepeats).MayBeRefused().OnlyWith(cases.Case.HasRepeats),
