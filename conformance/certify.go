@@ -79,6 +79,9 @@ func (c *certification) certificate() *Certificate {
 		out.Laws, out.Pass = append(out.Laws, outcome), out.Pass && outcome.OK()
 	}
 	c.addFindings(out)
+	if c.Law(c.Formula).Unpromised {
+		out.Level = agree.None
+	}
 	if slices.ContainsFunc(c.Surveyed, func(seen law.Observation) bool { return seen.OnProbe() }) {
 		out.Fixtures = []Fixture{{Name: cases.Probe().Name, Version: cases.Probe().Version, Digest: cases.Probe().Digest}}
 	}

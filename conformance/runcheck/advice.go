@@ -9,6 +9,7 @@ import (
 	"github.com/rankspec/rankspec/conformance/dialect"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
 	"github.com/rankspec/rankspec/conformance/internal/identify"
+	"github.com/rankspec/rankspec/impl/parallel"
 )
 
 const orderRemedy = "The order is right, apart from ties: --level order accepts that."
@@ -46,7 +47,7 @@ func (t *trial) differences(found *identify.Formula) []string {
 	} else if found.Fusion.K == t.Contract.Fusion.K-1 {
 		lines = append(lines, "  A k that is lower by 1 means ranks counted from 0.")
 	}
-	if t.Contract.Family == contract.Hybrid {
+	if t.Contract.Family == contract.Hybrid || found.Dialect != nil && !t.passesUnder(*found.Dialect) {
 		return lines
 	}
 	flags := slices.Clone(found.Declaration)
@@ -56,4 +57,11 @@ func (t *trial) differences(found *identify.Formula) []string {
 		}
 	}
 	return append(lines, "Change the ranker, or declare what it computes: "+shellescape.QuoteCommand(flags))
+}
+
+// passesUnder tries a dialect on the whole run. A fit examines only some scores, and no omissions.
+func (t *trial) passesUnder(d dialect.Dialect) bool {
+	lists := make([]agree.List, len(t.answers))
+	parallel.For(len(lists), func(i int) { lists[i] = d.List(t.corpus, t.answers[i].Query, t.answers[i].Hits, t.Depth) })
+	return agree.Compare(lists, t.Depth, t.precision).Fault(t.Level) == nil
 }

@@ -81,7 +81,7 @@ func (u Suite) searchLaws() []law.Law {
 		Statement: "The order in which documents are indexed changes no score.",
 		Examples:  u.Examples, Draw: u.Draw, Check: checkIndexOrder,
 	}, {
-		ID: ownWords, Unpromised: u.NoText || !u.Exact(), Optional: u.TextOptional, Parts: []locate.Part{locate.Analysis},
+		ID: ownWords, Unpromised: u.NoText, Optional: u.TextOptional, Parts: []locate.Part{locate.Analysis},
 		Statement: "A document is found by its own content word, as written: it comes first where no other holds that word.",
 		Examples:  cases.RealWords(), Check: law.Check(checkOwnWords).OnlyWith(asksOwnWord),
 	}}
