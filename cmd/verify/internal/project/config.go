@@ -165,7 +165,7 @@ func (p *Project) Depth() (int, error) {
 		}
 	}
 	if p.K != 0 && p.K < max(deepest, 1) {
-		return 0, fmt.Errorf("k is %d, but the requirements look at the top %d", p.K, max(deepest, 1))
+		return 0, fmt.Errorf("k is %d, but the requirements look at the top %d\nRaise k or, if the rankers give no more, lower the cutoff", p.K, max(deepest, 1))
 	}
 	return cmp.Or(p.K, max(defaultDepth, deepest)), nil
 }
