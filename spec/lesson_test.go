@@ -25,7 +25,7 @@ import (
 var lessonOrder = strings.Fields(`
 	order tokens tfidf bm25 bm25f pruning family embed dense rrf fusion hybrid
 	precision rr ap ndcg rbp bpref evaluate collections tune significance
-	scale envelope envelope_ap open_pool flip minimax audit gate dialect laws`)
+	scale envelope envelope_ap open_pool flip minimax reversal audit gate gate_readings dialect laws`)
 
 const lessonPreface = `# The formulas, from their contracts
 
