@@ -13,6 +13,7 @@ import (
 
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/reference"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/rank"
 )
@@ -132,6 +133,34 @@ func TestHarmlessDifferencesPass(t *testing.T) {
 					t.Errorf("level %s: %v", got.Level, got.Err())
 				}
 			})
+		}
+	}
+}
+
+// expanded computes a metric in float32 from the dot product and the two lengths, as vector libraries do.
+func expanded(metric string) conformance.Subject {
+	r := reference.New(metric != "inner-product")
+	r.Similarity = func(query, doc []float64) float64 {
+		var qq, dd, qd float32
+		for i := range query {
+			q, d := float32(query[i]), float32(doc[i])
+			qq, dd, qd = qq+q*q, dd+d*d, qd+q*d
+		}
+		squared := float64(max(qq+dd-2*qd, 0))
+		return map[string]float64{"inner-product": float64(qd), "l2-squared": squared, "l2": math.Sqrt(squared)}[metric]
+	}
+	return r.Subject()
+}
+
+func TestEachMetricPassesInFloat32AndNoOtherDoes(t *testing.T) {
+	metrics := []string{"inner-product", "l2", "l2-squared"}
+	for i, metric := range metrics {
+		options := conformance.Options{
+			Contract: "dense", Settings: []string{"metric=" + metric, "embedder=supplied", "recall.documents=200"}, Seed: baseSeed(), Level: agree.SameScores,
+		}
+		wantStandings(t, certifyInFull(t, expanded(metric), options), "true []")
+		if certify(t, expanded(metrics[(i+1)%len(metrics)]), options).Pass {
+			t.Errorf("another metric passed for %s", metric)
 		}
 	}
 }

@@ -143,6 +143,6 @@ func TestHitsMayComeWithoutScores(t *testing.T) {
 	bare := []string{`{"id": id, "score": scores[id]} for`, "id for"}
 	wantStandings(t, certify(t, edited(t, bare...), conformance.Options{Contract: "lexical", Cases: 8, RequireAll: true}), "true []")
 	wantStandings(t, certify(t, edited(t, bare...), conformance.Options{Level: conformance.SameOrder, Cases: 1}), "true []")
-	longFirst := append(bare, "(tf + K1 * norm)", "(tf + K1 / norm)")
+	longFirst := slices.Concat(bare, []string{"(tf + K1 * norm)", "(tf + K1 / norm)"})
 	wantStandings(t, certify(t, edited(t, longFirst...), conformance.Options{Contract: "lexical", Cases: 8}), "false [lexical/length=fail!]")
 }

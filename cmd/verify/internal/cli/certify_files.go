@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rankspec/rankspec/conformance"
 	"github.com/rankspec/rankspec/conformance/protocol"
@@ -22,7 +20,7 @@ const usualCounterexamples = "verify-counterexamples.json"
 // readFiles puts the files' content into the options, and refuses a place to save that cannot be used.
 func (c *certifyConfig) readFiles() error {
 	if c.KnownFailures != "" {
-		text, err := readText(c.KnownFailures)
+		text, err := format.ReadText(c.KnownFailures, protocol.MaxLine)
 		if err == nil {
 			c.Options.KnownFailures, err = conformance.ParseKnownFailures(string(text))
 		}
@@ -52,7 +50,7 @@ func (c *certifyConfig) readReplay() error {
 		Findings  []conformance.Finding      `json:"findings"`
 		Known     []conformance.KnownFailure `json:"known_failures"`
 	}
-	text, err := readText(c.Replay)
+	text, err := format.ReadText(c.Replay, protocol.MaxLine)
 	if err != nil {
 		return err
 	}
@@ -72,20 +70,6 @@ func (c *certifyConfig) readReplay() error {
 		o.KnownFailures = saved.Known
 	}
 	return nil
-}
-
-// readText reads a small file as an editor or a shell may have saved it.
-func readText(path string) ([]byte, error) {
-	file, err := format.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), protocol.MaxLine+1))
-	if len(text) > protocol.MaxLine {
-		return nil, fmt.Errorf("it is over the limit of %d MiB", protocol.MaxLine>>20)
-	}
-	return text, err
 }
 
 // save writes a certificate that has a new failure.

@@ -58,7 +58,7 @@ func (f formula) mutants() []law.Mutant {
 	if f.kind != measure.NDCG {
 		mutants = append(mutants, law.Mutant{
 			Name: "judged-counted-relevant", Laws: value,
-			Cause: "Every judged document counts as relevant, whatever its grade.",
+			Cause:  "Every judged document counts as relevant, whatever its grade.",
 			Mutate: f.regrading(func(float64, bool) float64 { return f.measure.Level }),
 		})
 	}
