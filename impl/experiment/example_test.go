@@ -3,6 +3,7 @@ package experiment_test
 import (
 	"errors"
 	"fmt"
+	"log"
 
 	"github.com/rankspec/rankspec/impl/experiment"
 	"github.com/rankspec/rankspec/impl/labels"
@@ -30,4 +31,20 @@ func ExampleGate() {
 	// Output:
 	// not-worse <nil>
 	// better undecided until y is judged
+}
+
+// The deepest measure decides how far down documents need a grade.
+func ExampleExperiment_Unjudged() {
+	var run rank.Run
+	run.Set("q1", rank.InOrder("x", "y", "z", "too-deep"))
+	x, err := experiment.Open(experiment.Config{
+		Collections: []labels.Collection{{Collection: rank.Collection{Qrels: rank.Qrels{"q1": {"x": 1}}}}},
+		Runs:        []experiment.Run{{Hits: &run}},
+		Measures:    []string{"P@1", "nDCG@3"},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(x.Unjudged())
+	// Output: [query "q1", document "y" query "q1", document "z"]
 }

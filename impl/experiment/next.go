@@ -69,7 +69,10 @@ func (x *Experiment) cannotTell() func(query, doc string) bool {
 
 // Unjudged returns the documents within any measure's cutoff that no person has graded, by query and then id.
 func (x *Experiment) Unjudged() []audit.Question {
-	depths := []int{x.Measure().Cutoff}
+	var depths []int
+	for _, m := range x.measures {
+		depths = append(depths, m.Cutoff)
+	}
 	for _, r := range x.rules {
 		if r.Goal != Pinned {
 			depths = append(depths, r.measure.Cutoff)
