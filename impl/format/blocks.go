@@ -8,7 +8,7 @@ import (
 )
 
 // blockSize keeps a block and what is made from it inside a core's own cache.
-const blockSize = 128 << 10
+const blockSize = 256 << 10
 
 const bom = "\ufeff"
 

@@ -18,8 +18,11 @@ type input struct {
 
 // newInput drops a byte-order mark, and decodes UTF-16 if the mark says so.
 func newInput(raw io.Reader) *input {
-	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), bufferSize)
-	// Spreadsheets on a Mac can end lines in a bare carriage return. The decoder repeats any error later.
+	text := bufio.NewReaderSize(raw, bufferSize)
+	if first, _ := text.Peek(1); len(first) == 0 || first[0] >= bom[0] { // Without a mark, the decoder would only copy.
+		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), bufferSize)
+	}
+	// Spreadsheets on a Mac can end lines in a bare carriage return. The stream repeats any error later.
 	if head, _ := text.Peek(bufferSize); bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(bytes.TrimRight(head, "\r"), '\r') >= 0 {
 		text = bufio.NewReaderSize(returnsAsNewlines{text}, bufferSize)
 	}

@@ -14,29 +14,30 @@ const exactDigits = 15
 var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 // parseNumber reads a finite decimal number, to the same float64 as strconv.
-//
-// Most scores are short and plain. Their digits and their power of ten are then exact, so one
-// division rounds correctly, in a third of the time that strconv takes.
 func parseNumber(text []byte) (float64, bool) {
-	digits, sign := text, 1.0
+	if value, length := leadingDecimal(text); length == len(text) && length > 0 {
+		return value, true
+	}
+	return parseAnyNumber(text)
+}
+
+// leadingDecimal reads the short and plain number that text starts with, or returns a length of 0. Its digits and
+// its power of ten are exact, so one division rounds correctly, in a third of the time that strconv takes.
+func leadingDecimal(text []byte) (value float64, length int) {
+	sign := 1.0
 	if len(text) > 0 && text[0] == '-' {
-		digits, sign = text[1:], -1
+		sign, length = -1, 1
 	}
-	if len(digits) > exactDigits {
-		return parseAnyNumber(text)
+	whole, digits := leadingDigits(text[length:], 0)
+	decimals := 0
+	if length += digits; length < len(text) && text[length] == '.' {
+		whole, decimals = leadingDigits(text[length+1:], whole)
+		length += 1 + decimals
 	}
-	whole, point := leadingDigits(digits, 0)
-	if point == 0 {
-		return parseAnyNumber(text)
+	if digits == 0 || digits+decimals > exactDigits {
+		return 0, 0
 	}
-	if point == len(digits) {
-		return sign * float64(whole), true
-	}
-	whole, decimals := leadingDigits(digits[point+1:], whole)
-	if digits[point] != '.' || point+1+decimals < len(digits) {
-		return parseAnyNumber(text)
-	}
-	return sign * float64(whole) / powersOfTen[decimals], true
+	return sign * float64(whole) / powersOfTen[decimals], length
 }
 
 // leadingDigits appends the digits that text starts with to value, and counts them.

@@ -58,6 +58,7 @@ type stream struct {
 	file   countedFile
 	plain  io.Reader
 	size   int64
+	err    error
 	packer io.Closer
 }
 
@@ -107,7 +108,15 @@ func decompress(name string, file io.ReadCloser) (io.ReadCloser, error) {
 	return s, nil
 }
 
-func (s *stream) Read(p []byte) (int, error) {
+// Read repeats an error, so that one which a look ahead has met is not lost.
+func (s *stream) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.read(p)
+	}
+	return n, s.err
+}
+
+func (s *stream) read(p []byte) (int, error) {
 	n, err := s.plain.Read(p)
 	s.size += int64(n)
 	switch {

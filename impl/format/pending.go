@@ -45,14 +45,16 @@ type runReader struct {
 	columns  runColumns
 	warnings *warnings
 	// mixed is the error for a query whose hits name two systems.
-	mixed error
+	mixed   error
+	options Options
 }
 
-// binPlace is where a query's hits go.
+// binPlace is where a query's hits go, unless it was finished early and has not returned.
 type binPlace struct {
-	bin    *bin
-	member byte
-	tag    string
+	bin      *bin
+	member   byte
+	tag      string
+	finished *finishedQuery
 }
 
 const (
@@ -64,17 +66,30 @@ const (
 )
 
 func (r *runReader) add(query, hits []byte, tag string) {
-	s, known := r.places[string(query)]
-	if !known {
-		s = r.place(string(query), tag, len(hits) < ownBinBytes)
-	} else if tag != s.tag && tag != "" && s.tag != "" && r.mixed == nil {
+	place, known := r.places[string(query)]
+	if known && tag != place.tag && tag != "" && place.tag != "" && r.mixed == nil {
 		r.mixed = refuse("Split the file into one run for each system. If the column means something else, rename or remove it.",
-			"query %s has hits from several systems: %s and %s", quote(query), quote(min(tag, s.tag)), quote(max(tag, s.tag)))
+			"query %s has hits from several systems: %s and %s", quote(query), quote(min(tag, place.tag)), quote(max(tag, place.tag)))
 	}
-	for rest := hits; s.member > 0 && len(rest) > 0; rest = rest[pendingSize(rest):] {
-		rest[memberOffset] = s.member
+	if place.bin == nil {
+		if place.finished != nil {
+			hits = append(place.finished.appendPending(nil), hits...)
+		}
+		place = r.place(string(query), tag, len(hits) < ownBinBytes)
 	}
-	s.bin.add(hits)
+	for rest := hits; len(rest) > 0; rest = rest[pendingSize(rest):] {
+		rest[memberOffset] = place.member
+		place.bin.count++
+	}
+	place.bin.add(hits)
+}
+
+func (r *runReader) addFinished(query *finishedQuery, tag string) {
+	if _, known := r.places[query.id]; known {
+		r.add([]byte(query.id), query.appendPending(nil), tag)
+	} else {
+		r.places[query.id] = binPlace{finished: query, tag: tag}
+	}
 }
 
 func (r *runReader) place(query, tag string, share bool) binPlace {
@@ -83,17 +98,17 @@ func (r *runReader) place(query, tag string, share bool) binPlace {
 		r.bins = append(r.bins, &bin{})
 	}
 	last := r.bins[len(r.bins)-1]
-	s := binPlace{tag: tag, bin: last, member: byte(len(last.queries))}
-	r.places[query], last.queries = s, append(last.queries, query)
-	return s
+	place := binPlace{tag: tag, bin: last, member: byte(len(last.queries))}
+	r.places[query], last.queries = place, append(last.queries, query)
+	return place
 }
 
 // bin holds the hits of a few queries in pages, which unlike a growing slice leave no garbage behind.
 type bin struct {
-	page    strings.Builder
-	full    []string
-	size    int
-	queries []string
+	page        strings.Builder
+	full        []string
+	size, count int
+	queries     []string
 }
 
 func (b *bin) add(hits []byte) {
@@ -121,8 +136,8 @@ type queryHits struct {
 // unpack deals the hits out to the bin's queries.
 func (b *bin) unpack(members *[binQueries]queryHits) {
 	last := b.page.String()
-	each := (b.size + len(last)) / pendingSize([]byte(last[:idOffset])) / len(b.queries)
-	each += each / 4 // An estimate, generous enough to spare most regrowing.
+	each := b.count / len(b.queries)
+	each += min(each/4, 1<<10) // An estimate, generous enough to spare most regrowing.
 	for i := range b.queries {
 		q := &members[i]
 		q.hits, q.ranks, q.lines = slices.Grow(q.hits[:0], each), slices.Grow(q.ranks[:0], each), slices.Grow(q.lines[:0], each)

@@ -11,6 +11,8 @@ type row struct {
 	*layout
 	line  int
 	cells [][]byte
+	// similar is set in a TREC run. Whoever takes the row may read on, and advance its text and the line.
+	similar similarLines
 }
 
 // cell returns nil for a role that the row lacks.

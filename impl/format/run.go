@@ -15,11 +15,11 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 	var run *rank.Run
 	s := newSchema(runKind, o)
 	err := readTable(open, path, s, func(rows table) (err error) {
-		read := &runReader{places: map[string]binPlace{}, warnings: s.warnings}
+		read := &runReader{places: map[string]binPlace{}, warnings: s.warnings, options: o}
 		if err := scan(rows, func() sink { return &runSink{reader: read} }); err != nil {
 			return err
 		}
-		if run, err = read.finish(o); err == nil && read.columns.keyedByText && len(o.Queries) > 0 {
+		if run, err = read.finish(); err == nil && read.columns.keyedByText && len(o.Queries) > 0 {
 			run, err = newQueryKeys(o.Queries).keyByID(run)
 		}
 		return err
@@ -67,6 +67,10 @@ type runSink struct {
 	// layout is the last row's, and columns sums up all so far.
 	layout  *layout
 	columns runColumns
+	// midBlock is set once a row has come since the last flush.
+	midBlock bool
+	similar  queryHits
+	finisher finisher
 }
 
 type stretch struct {
@@ -108,7 +112,10 @@ func (s *runSink) add(r *row) error {
 		s.layout = r.layout
 		s.columns.note(r)
 	}
-	s.keep(query, doc, r.cell(tagColumn), score, position, r.line)
+	if len(r.similar.text) == 0 || !s.readSimilar(r, score, position) {
+		s.keep(query, doc, r.cell(tagColumn), score, position, r.line)
+	}
+	s.midBlock = true
 	return nil
 }
 
@@ -159,4 +166,5 @@ func (s *runSink) flush() {
 	}
 	s.reader.columns.merge(s.columns)
 	s.hits, s.stretches, s.queries = s.hits[:0], s.stretches[:0], s.queries[:0]
+	s.midBlock = false
 }

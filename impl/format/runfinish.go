@@ -16,6 +16,7 @@ type finishedQuery struct {
 	id string
 	// line is where it first appears.
 	line       uint32
+	firstRank  int32
 	ranking    rank.Ranking
 	stated     rank.StatedOrder
 	duplicates []*DuplicateError
@@ -24,9 +25,10 @@ type finishedQuery struct {
 }
 
 // finish checks, orders and packs each query's hits.
-func (r *runReader) finish(o Options) (*rank.Run, error) {
+func (r *runReader) finish() (*rank.Run, error) {
+	o := r.options
 	switch {
-	case len(r.bins) == 0:
+	case len(r.places) == 0:
 		return nil, refuse("Check the program that wrote it.", "the run is empty")
 	case r.mixed != nil:
 		return nil, r.mixed
@@ -86,7 +88,14 @@ func (r *runReader) finishBins(o Options, swap bool) []*finishedQuery {
 		}
 		*r.bins[i] = bin{}
 	})
-	finished := slices.Concat(byBin...)
+	finished := make([]*finishedQuery, 0, len(r.places))
+	for _, place := range r.places {
+		if place.finished != nil {
+			finished = append(finished, place.finished)
+		}
+	}
+	r.places = nil
+	finished = append(finished, slices.Concat(byBin...)...)
 	slices.SortStableFunc(finished, func(a, b *finishedQuery) int { return cmp.Compare(a.line, b.line) })
 	return finished
 }
@@ -134,19 +143,53 @@ func (f *finisher) finish(query string, hits queryHits, o Options) *finishedQuer
 	return result
 }
 
+// finishIntact is finish for hits that all stay. It returns nil for others, and leaves them as they were.
+func (f *finisher) finishIntact(query string, hits queryHits, o Options) *finishedQuery {
+	f.queryHits = hits
+	f.clearSeen()
+	result := &finishedQuery{id: query, line: hits.lines[0]}
+	for i, hit := range f.hits {
+		seen := f.find(hit.ID)
+		if hit.ID == query {
+			result.selfHits++
+		}
+		if *seen != 0 || result.selfHits > 0 && o.DropSelfHits {
+			return nil
+		}
+		*seen = int32(i + 1)
+	}
+	result.ranking = f.packer.Pack(f.hits)
+	result.stated = f.statedOrder(f.packer.Order())
+	return result
+}
+
+// clearSeen empties an open hash table of the hits' indices plus one. That is several times as fast as
+// a map which must be cleared for each query.
+func (f *finisher) clearSeen() {
+	const ample = 1 << 15 // A sparse table has few collisions, but a large one would miss the cache.
+	size := 1 << bits.Len(uint(max(min(8*len(f.hits), ample), 3*len(f.hits)/2)))
+	f.seen = append(f.seen[:0], make([]int32, size)...)
+}
+
+// find returns the table's entry for an id, which is 0 if it has not been seen.
+func (f *finisher) find(id string) *int32 {
+	mask := uint64(len(f.seen) - 1)
+	slot := maphash.String(idSeed, id) & mask
+	for f.seen[slot] != 0 && f.hits[f.seen[slot]-1].ID != id {
+		slot = (slot + 1) & mask
+	}
+	return &f.seen[slot]
+}
+
 var idSeed = maphash.MakeSeed()
 
-// dropRepeats takes out repeated documents, and self hits if asked to. It finds repeats with an open
-// hash table of indices, which is several times as fast as a map that must be cleared for each query.
+// dropRepeats takes out repeated documents, and self hits if asked to.
 func (f *finisher) dropRepeats(query string, o Options) (duplicates []*DuplicateError, selfHits int) {
-	f.seen = append(f.seen[:0], make([]int32, 1<<bits.Len(uint(4*len(f.hits))))...)
-	mask, kept := uint64(len(f.seen)-1), 0
+	f.clearSeen()
+	kept := 0
 	for i, hit := range f.hits {
-		slot := maphash.String(idSeed, hit.ID) & mask
-		for f.seen[slot] != 0 && f.hits[f.seen[slot]-1].ID != hit.ID {
-			slot = (slot + 1) & mask
-		}
-		if first := int(f.seen[slot]) - 1; first >= 0 && o.Collapse != nil {
+		seen := f.find(hit.ID)
+		if first := int(*seen) - 1; first >= 0 && o.Collapse != nil {
 			f.mergeChunk(first, i)
 			continue
 		} else if first >= 0 {
@@ -165,7 +208,7 @@ func (f *finisher) dropRepeats(query string, o Options) (duplicates []*Duplicate
 			f.move(kept, i)
 		}
 		kept++
-		f.seen[slot] = int32(kept)
+		*seen = int32(kept)
 	}
 	f.hits = f.hits[:kept]
 	return duplicates, selfHits

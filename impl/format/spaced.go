@@ -33,7 +33,7 @@ func (s *spaced) table(in *input) table {
 	}).table(s.parse)
 }
 
-// parse steps from blank to blank, and not from byte to byte: this loop is most of the time that a large run takes.
+// parse steps from blank to blank, and not from byte to byte.
 func (s *spaced) parse(b block, emit func(*row) error) error {
 	r := row{layout: s.layout, line: b.line, cells: make([][]byte, s.width)}
 	data, cells := b.data, r.cells
@@ -52,7 +52,15 @@ func (s *spaced) parse(b block, emit func(*row) error) error {
 			}
 			var err error
 			if first := data[lineStart]; count == s.usualWidth && first > ' ' && first != '#' && first != bom[0] {
+				if s.layout == trecRun {
+					// A cell's capacity reaches to the end of the buffer, and so gives its place.
+					docStart, scoreEnd := cap(data)-cap(cells[2]), cap(data)-cap(cells[4])+len(cells[4])
+					r.similar = similarLines{text: data[cellStart:], prefix: data[lineStart:docStart], suffix: data[scoreEnd:cellStart]}
+				}
 				err = emit(&r)
+				if next := len(data) - len(r.similar.text); s.layout == trecRun && next > cellStart {
+					cellStart, window, blanks = next, next-64, 0 // Start a window at the next line.
+				}
 			} else {
 				err = s.parseUnusual(r.line, data[lineStart:cellStart], emit)
 			}
@@ -81,12 +89,16 @@ func blankBits(data []byte) (blanks uint64) {
 		blankByte(w[32:])<<32 | blankByte(w[40:])<<40 | blankByte(w[48:])<<48 | blankByte(w[56:])<<56
 }
 
-// blankByte is blankBits for eight bytes at once. The sum carries into the high bit of each byte
-// above a space, and the product gathers the other bytes' high bits.
+// blankByte is blankBits for eight bytes at once. The product gathers their high bits.
 func blankByte(data []byte) uint64 {
-	const ones, highBits, gather = 0x0101010101010101, 0x8080808080808080, 0x0002040810204081
-	word := binary.LittleEndian.Uint64(data)
-	return highBits &^ (word&^highBits + (0x7f-' ')*ones | word) * gather >> 56
+	const gather = 0x0002040810204081
+	return blankHighBits(binary.LittleEndian.Uint64(data)) * gather >> 56
+}
+
+// blankHighBits sets the high bit of each blank among eight bytes. The sum carries into that of every other.
+func blankHighBits(word uint64) uint64 {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	return highBits &^ (word&^highBits + (0x7f-' ')*ones | word)
 }
 
 func (s *spaced) parseUnusual(number int, line []byte, emit func(*row) error) error {

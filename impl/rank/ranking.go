@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 const scoreBytes = 8
@@ -23,7 +25,6 @@ func NewRanking(hits []Hit) Ranking { return new(Packer).Pack(hits) }
 // Packer makes rankings one after another, reusing its working memory. The zero value is ready.
 type Packer struct {
 	sorter Sorter
-	bytes  []byte
 }
 
 // Pack is [NewRanking].
@@ -31,16 +32,17 @@ func (p *Packer) Pack(hits []Hit) Ranking {
 	p.sorter.arrange(hits)
 	size := 0
 	for i := range hits {
-		size += scoreBytes + binary.MaxVarintLen16 + len(hits[i].ID)
+		size += scoreBytes + (bits.Len(uint(len(hits[i].ID))|1)+6)/7 + len(hits[i].ID)
 	}
-	packed := slices.Grow(p.bytes[:0], size)
+	packed, at := make([]byte, size), 0
 	for _, i := range p.Order() {
-		packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(hits[i].Score))
-		packed = binary.AppendUvarint(packed, uint64(len(hits[i].ID)))
-		packed = append(packed, hits[i].ID...)
+		hit := &hits[i]
+		binary.LittleEndian.PutUint64(packed[at:], math.Float64bits(hit.Score))
+		at += scoreBytes
+		at += binary.PutUvarint(packed[at:], uint64(len(hit.ID)))
+		at += copy(packed[at:], hit.ID)
 	}
-	p.bytes = packed
-	return Ranking{packed: string(packed), count: len(hits)}
+	return Ranking{packed: unsafe.String(unsafe.SliceData(packed), size), count: len(hits)} //nolint:gosec // Nothing else holds the bytes.
 }
 
 // Order returns the indices of the hits last packed, best first. It is valid until the next Pack.

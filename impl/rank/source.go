@@ -60,9 +60,13 @@ func NewStatedOrder(positions []int32, contradicts bool) StatedOrder {
 
 // AppendStated appends all of a query's hits in the order that the file states.
 func (r *Run) AppendStated(buf []Hit, query string) []Hit {
-	stated := r.Source.Stated[query]
+	return r.rankings[query].AppendStated(buf, r.Source.Stated[query])
+}
+
+// AppendStated appends all of the hits in a stated order.
+func (r Ranking) AppendStated(buf []Hit, stated StatedOrder) []Hit {
 	start := len(buf)
-	buf = r.AppendTop(buf, query, 0)
+	buf = r.appendTop(buf, 0)
 	hits, placed := buf[start:], make([]bool, len(stated.Positions))
 	// Following each cycle of the permutation spares a second copy of the hits.
 	for first := range stated.Positions {
