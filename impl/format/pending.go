@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -135,14 +136,17 @@ type queryHits struct {
 
 // unpack deals the hits out to the bin's queries.
 func (b *bin) unpack(members *[binQueries]queryHits) {
-	last := b.page.String()
 	each := b.count / len(b.queries)
 	each += min(each/4, 1<<10) // An estimate, generous enough to spare most regrowing.
 	for i := range b.queries {
 		q := &members[i]
 		q.hits, q.ranks, q.lines = slices.Grow(q.hits[:0], each), slices.Grow(q.ranks[:0], each), slices.Grow(q.lines[:0], each)
 	}
-	for _, page := range append(b.full, last) {
+	pages := append(slices.Clone(b.full), b.page.String())
+	// Workers hand in their blocks in any order, and hits in the file's order are seldom in need of sorting.
+	firstLine := func(page string) uint32 { return binary.LittleEndian.Uint32([]byte(page[lineOffset:lengthOffset])) }
+	slices.SortStableFunc(pages, func(a, b string) int { return cmp.Compare(firstLine(a), firstLine(b)) })
+	for _, page := range pages {
 		for page != "" {
 			head := []byte(page[:idOffset])
 			q, end := &members[head[memberOffset]], pendingSize(head)

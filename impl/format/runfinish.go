@@ -2,9 +2,7 @@ package format
 
 import (
 	"cmp"
-	"hash/maphash"
 	"maps"
-	"math/bits"
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/parallel"
@@ -116,9 +114,8 @@ type finisher struct {
 	members [binQueries]queryHits
 	// queryHits is the member that is being finished.
 	queryHits
-	seen      []int32
-	positions []int32
-	packer    rank.Packer
+	seen   []int32
+	packer rank.Packer
 }
 
 func (f *finisher) finish(query string, hits queryHits, o Options) *finishedQuery {
@@ -149,88 +146,14 @@ func (f *finisher) finishIntact(query string, hits queryHits, o Options) *finish
 	f.clearSeen()
 	result := &finishedQuery{id: query, line: hits.lines[0]}
 	for i, hit := range f.hits {
-		seen := f.find(hit.ID)
 		if hit.ID == query {
 			result.selfHits++
 		}
-		if *seen != 0 || result.selfHits > 0 && o.DropSelfHits {
+		if f.remember(hit.ID, i) >= 0 || result.selfHits > 0 && o.DropSelfHits {
 			return nil
 		}
-		*seen = int32(i + 1)
 	}
 	result.ranking = f.packer.Pack(f.hits)
 	result.stated = f.statedOrder(f.packer.Order())
 	return result
-}
-
-// clearSeen empties an open hash table of the hits' indices plus one. That is several times as fast as
-// a map which must be cleared for each query.
-func (f *finisher) clearSeen() {
-	const ample = 1 << 15 // A sparse table has few collisions, but a large one would miss the cache.
-	size := 1 << bits.Len(uint(max(min(8*len(f.hits), ample), 3*len(f.hits)/2)))
-	f.seen = append(f.seen[:0], make([]int32, size)...)
-}
-
-// find returns the table's entry for an id, which is 0 if it has not been seen.
-func (f *finisher) find(id string) *int32 {
-	mask := uint64(len(f.seen) - 1)
-	slot := maphash.String(idSeed, id) & mask
-	for f.seen[slot] != 0 && f.hits[f.seen[slot]-1].ID != id {
-		slot = (slot + 1) & mask
-	}
-	return &f.seen[slot]
-}
-
-var idSeed = maphash.MakeSeed()
-
-// dropRepeats takes out repeated documents, and self hits if asked to.
-func (f *finisher) dropRepeats(query string, o Options) (duplicates []*DuplicateError, selfHits int) {
-	f.clearSeen()
-	kept := 0
-	for i, hit := range f.hits {
-		seen := f.find(hit.ID)
-		if first := int(*seen) - 1; first >= 0 && o.Collapse != nil {
-			f.mergeChunk(first, i)
-			continue
-		} else if first >= 0 {
-			// An error needs only the earliest repeat.
-			if len(duplicates) == 0 || o.OnDuplicate != nil || int(max(f.lines[first], f.lines[i])) < duplicates[len(duplicates)-1].Line {
-				duplicates = append(duplicates, f.keepEarlier(query, first, i))
-			}
-			continue
-		}
-		if hit.ID == query {
-			if selfHits++; o.DropSelfHits {
-				continue
-			}
-		}
-		if kept < i {
-			f.move(kept, i)
-		}
-		kept++
-		*seen = int32(kept)
-	}
-	f.hits = f.hits[:kept]
-	return duplicates, selfHits
-}
-
-// keepEarlier leaves at index kept whichever of two hits came first in the file. Batches arrive in any order.
-func (f *finisher) keepEarlier(query string, kept, other int) *DuplicateError {
-	first, second := min(f.lines[kept], f.lines[other]), max(f.lines[kept], f.lines[other])
-	if f.lines[other] < f.lines[kept] {
-		f.move(kept, other)
-	}
-	return &DuplicateError{Query: query, Doc: f.hits[kept].ID, FirstLine: int(first), Line: int(second)}
-}
-
-// mergeChunk gives the hit at index kept the better score and the earlier place of two.
-func (f *finisher) mergeChunk(kept, other int) {
-	f.hits[kept].Score = max(f.hits[kept].Score, f.hits[other].Score)
-	if cmp.Or(cmp.Compare(f.ranks[other], f.ranks[kept]), cmp.Compare(f.lines[other], f.lines[kept])) < 0 {
-		f.ranks[kept], f.lines[kept] = f.ranks[other], f.lines[other]
-	}
-}
-
-func (f *finisher) move(to, from int) {
-	f.hits[to], f.ranks[to], f.lines[to] = f.hits[from], f.ranks[from], f.lines[from]
 }

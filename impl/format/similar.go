@@ -1,8 +1,10 @@
 package format
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"sort"
 	"unsafe"
 
 	"github.com/rankspec/rankspec/impl/rank"
@@ -15,6 +17,12 @@ import (
 // similarLines is the text after a row of a TREC run, and what that row has before its document and after its score.
 type similarLines struct {
 	text, prefix, suffix []byte
+}
+
+// startOfQuery returns where the query of the line at end begins, if its lines stand together, and else some other line.
+func startOfQuery(data []byte, end int) int {
+	query := data[end:min(nextBlank(data, end)+1, len(data))]
+	return afterLastLine(data[:sort.Search(end, func(at int) bool { return bytes.HasPrefix(data[afterLastLine(data[:at]):], query) })])
 }
 
 // readSimilar takes a row's hit and the similar lines that follow it, unless there are none.
@@ -32,8 +40,8 @@ func (s *runSink) readSimilar(r *row, score float64, position int) bool {
 		r.similar.text = r.similar.text[end:]
 	}
 	r.line += len(q.hits) - 1
-	// At either end of a block, the query most likely goes on in another.
-	if consecutive && s.midBlock && len(r.similar.text) > 0 && s.finishEarly(r, firstLine) {
+	// A query that fills its block most likely goes on in another.
+	if consecutive && (s.midBlock || len(r.similar.text) > 0) && s.finishEarly(r, firstLine) {
 		return true
 	}
 	for i, hit := range q.hits {

@@ -29,7 +29,11 @@ func (s *spaced) table(in *input) table {
 	}
 	// Holding a line back leaves the last block the two lines that checkEnding compares.
 	return in.blocks(func(data []byte) int {
-		return afterLastLine(data[:max(0, afterLastLine(data)-1)])
+		end := afterLastLine(data[:max(0, afterLastLine(data)-1)])
+		if start := startOfQuery(data, end); s.layout == trecRun && start > len(data)/2 {
+			return start
+		}
+		return end
 	}).table(s.parse)
 }
 

@@ -21,8 +21,7 @@ func (f *finisher) statedOrder(order []int32) (stated rank.StatedOrder) {
 		}
 		return cmp.Or(cmp.Compare(f.lines[i], f.lines[j]), int(i-j))
 	}
-	f.positions = slices.Grow(f.positions[:0], len(order))[:len(order)]
-	positions := f.positions
+	positions := f.seen[:len(order)] // The table has done its work, and is large enough.
 	for i := range positions {
 		positions[i] = int32(i)
 	}

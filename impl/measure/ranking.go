@@ -25,7 +25,8 @@ type judgedHit struct {
 
 // Reset starts on a query with these judgments, and no hits.
 func (r *Ranking) Reset(judgments rank.Judgments) {
-	r.judgments, r.filter, r.ideal = judgments, judgedFilter{}, r.ideal[:0]
+	r.judgments, r.ideal = judgments, r.ideal[:0]
+	r.filter.reset(len(judgments))
 	for id, grade := range judgments {
 		r.filter.add(id)
 		if grade > 0 {

@@ -73,6 +73,9 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if !options.Bounds && !c.PerQuery {
+		keepGCTight(args[1:])
+	}
 	e, err := x.Evaluate(options)
 	switch {
 	case err != nil:

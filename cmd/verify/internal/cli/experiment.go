@@ -83,8 +83,6 @@ func openExperiment(c experiment.Config) (*experiment.Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(c.Runs, func(run experiment.Run) bool { return run.Hits == nil && mayBeLarge(run.Path) }) {
-		defer collectLateAndOften()()
-	}
+	defer tuneGC(c.Paths())()
 	return experiment.Open(c)
 }

@@ -61,9 +61,7 @@ func (f *inputFlags) options(cmd *cobra.Command) format.Options {
 
 // readRuns is [format.ReadRuns], with the garbage collector set to suit it.
 func (f *inputFlags) readRuns(cmd *cobra.Command, paths []string) ([]*rank.Run, error) {
-	if slices.ContainsFunc(paths, mayBeLarge) {
-		defer collectLateAndOften()()
-	}
+	defer tuneGC(paths)()
 	return format.ReadRuns(paths, f.options(cmd))
 }
 

@@ -7,26 +7,49 @@ import (
 	"sync"
 )
 
-// mayBeLarge is true of a pipe too, whose size is unknown.
-func mayBeLarge(path string) bool {
-	const large = 16 << 20
-	info, err := os.Stat(path)
-	return err != nil || !info.Mode().IsRegular() || info.Size() > large
+const (
+	largeInput = 16 << 20
+	// tightGCPercent keeps the peak near what is live. A run holds no pointers, so collections are cheap.
+	tightGCPercent = 10
+)
+
+// inputSize adds up the sizes of files. A pipe, whose size is unknown, counts as large.
+func inputSize(paths []string) (total int64) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			total += info.Size()
+		} else if path != "" {
+			total += 16 * largeInput
+		}
+	}
+	return total
 }
 
-// collectLateAndOften suits the garbage collector to reading large runs. At first nearly all of the
-// heap is live, so it waits for the heap to grow. From then on it runs often, to keep the peak low.
-func collectLateAndOften() (restore func()) {
-	const firstAt, thenEveryPercent = 220 << 20, 15
+// tuneGC suits the garbage collector to reading files, if they are large. At first nearly all of the heap
+// is live, so it waits for the heap to grow. From then on it runs often, to keep the peak low.
+func tuneGC(paths []string) (restore func()) {
+	size := inputSize(paths)
+	if size < largeInput {
+		return func() {}
+	}
+	const latest = 160 << 20
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(limit, firstAt))
+	debug.SetMemoryLimit(min(limit, latest, 3*size))
 	stopWaiting := sync.OnceFunc(func() {
-		debug.SetGCPercent(thenEveryPercent)
+		debug.SetGCPercent(tightGCPercent)
 		debug.SetMemoryLimit(limit)
 	})
 	runtime.AddCleanup(new(*int), func(stop func()) { stop() }, stopWaiting) // Runs after the first collection.
 	return func() {
 		stopWaiting()
 		debug.SetGCPercent(percent)
+	}
+}
+
+// keepGCTight is for work on large files that allocates little beside them.
+func keepGCTight(paths []string) {
+	if inputSize(paths) >= largeInput {
+		debug.SetGCPercent(tightGCPercent)
+		runtime.GC() // The work can then reuse what reading has left.
 	}
 }
