@@ -102,7 +102,7 @@ type labelsFlag struct {
 	text string
 }
 
-func (l *labelsFlag) Type() string   { return "WORD=GRADE,…" }
+func (l *labelsFlag) Type() string   { return "LIST" }
 func (l *labelsFlag) String() string { return l.text }
 
 func (l *labelsFlag) Set(text string) (err error) {
