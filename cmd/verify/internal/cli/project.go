@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const projectHelp = "With no arguments, or the name of a .toml file, the inputs 
 
 // namesProject reports whether a command is to take its inputs from a project file.
 func namesProject(args []string) bool {
-	return len(args) == 0 || len(args) == 1 && strings.HasSuffix(args[0], ".toml")
+	return len(args) == 0 || len(args) == 1 && strings.EqualFold(filepath.Ext(args[0]), ".toml")
 }
 
 // projectOr allows a project file in place of a command's usual arguments.
