@@ -12,6 +12,7 @@ import (
 
 	"github.com/rankspec/rankspec/impl/format"
 	"github.com/rankspec/rankspec/impl/labels"
+	"github.com/rankspec/rankspec/impl/labels/store"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/spec/testenv"
 )
@@ -66,6 +67,24 @@ func TestFilesCorrectACollectionAndLeaveItAlone(t *testing.T) {
 	same(t, "the collection", own.Qrels, rank.Qrels{"q": {"a": 1, "b": 1}})
 	same(t, "a query in both lists", set.Queries[0], rank.Query{ID: "q", Text: "new text", Splits: []string{"dev"}})
 	same(t, "queries", rank.QueryIDs(set.Queries), []string{"q", "r"})
+}
+
+func TestAStoreOverridesTheFileThatItImported(t *testing.T) {
+	inFolder(t, map[string]string{"imported": "q 0 a 0\nq 0 b 1\n", "rival": "q 0 a 2\n"})
+	s, err := store.Open("store.db", store.Header{Scale: rank.Scale{0, 1, 2}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, errImport := s.Import(rank.Qrels{"q": {"a": 0}}, "imported")
+	_, errRecord := s.Record(store.Entry{Item: store.Item{Query: "q", Doc: "a"}, Assessor: "assessor", Answer: store.Graded, Grade: 1}, 0)
+	if err := errors.Join(errImport, errRecord, s.Close()); err != nil {
+		t.Fatal(err)
+	}
+	set, _ := load(t, labels.Sources{Judgments: []string{"imported", "store.db"}})
+	same(t, "people", set.People, rank.Qrels{"q": {"a": 1, "b": 1}})
+	if _, err := labels.Load(labels.Sources{Judgments: []string{"rival", "store.db"}}, format.Options{}); err == nil {
+		t.Error("a file that the store never saw may disagree with it")
+	}
 }
 
 func TestRefusals(t *testing.T) {

@@ -230,7 +230,7 @@ func (l *loader) mergeSources() error {
 		if source.Default {
 			into = defaults
 		}
-		if err := merge(into, source.Name, source.Qrels); err != nil {
+		if err := merge(into, source.Name, l.withoutOverridden(source)); err != nil {
 			return err
 		}
 	}
@@ -240,6 +240,27 @@ func (l *loader) mergeSources() error {
 		l.options.Note(fmt.Sprintf("further judgments correct %s of the collection: %s", report.Quantity(len(corrected), "grade"), report.Names(corrected)))
 	}
 	return nil
+}
+
+// withoutOverridden leaves out the grades of a file that a store imported, and that its assessors then overrode.
+func (l *loader) withoutOverridden(file Source) rank.Qrels {
+	qrels := file.Qrels
+	for _, other := range l.Sources {
+		if other.Store == nil || file.Store != nil || file.Default {
+			continue
+		}
+		kept := rank.Qrels{}
+		for query, grades := range qrels {
+			for doc, grade := range grades {
+				imported := other.Store.Latest(store.Item{Query: query, Doc: doc}, store.Imported)
+				if imported.Answer != store.Graded || imported.Grade != grade {
+					kept.Set(query, doc, grade)
+				}
+			}
+		}
+		qrels = kept
+	}
+	return qrels
 }
 
 func (l *loader) checkModelScale() error {
