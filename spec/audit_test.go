@@ -108,12 +108,12 @@ var _ = Describe("The audit", Label("audit"), func() {
 			for _, pair := range c.Pairs {
 				c.ModelLabels[pair.Query] = rank.Judgments{pair.A[0].ID: 1, pair.A[1].ID: 1, pair.B[0].ID: 0, pair.B[1].ID: 0}
 			}
-			for c.Seed = range uint64(200) {
+			for c.Seed = range uint64(500) {
 				if c.rehearse().Outcome == audit.Passed {
 					passes++
 				}
 			}
-			Expect(passes).To(And(BeNumerically(">", 0), BeNumerically("<=", 50)))
+			Expect(passes).To(And(BeNumerically(">", 0), BeNumerically("<=", 0.25*500)))
 		})
 
 		It("gives nothing away to the judge: at θ = 0 it asks the same when A and B swap", func() {

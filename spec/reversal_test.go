@@ -19,6 +19,7 @@ import (
 //
 //	reversal = the least |W| such that other grades for W let some completion's mean Δ cross θ
 //
+// Here:
 //   - W: a set of the model's labels. People's grades override labels, and are never in it.
 //   - θ: the goal's threshold. A pass is undone by a Δ that misses the goal, a failure by one that meets it.
 //

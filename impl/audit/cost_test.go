@@ -54,38 +54,41 @@ func BenchmarkCost(b *testing.B) {
 
 func reportCost(b *testing.B, n int, nth func(i int) trial) {
 	b.Helper()
-	for b.Loop() {
-		counts, wrong := map[string][]float64{}, 0.0
-		note := func(unit string, count int) { counts[unit] = append(counts[unit], float64(count)) }
-		for i := range n {
-			t := nth(i)
-			status, judged, err := audit.Rehearse(t.Input, t.truth, 1)
-			must(b, err)
-			note("audit", judged)
-			if (status.Outcome == audit.Passed) != t.Goal.Meets(t.delta(b)) {
-				wrong++
+	// Proofs and sheets are slow to simulate, so cases with many queries get fewer.
+	fewer := 200
+	if len(nth(0).Pairs) > 100 {
+		fewer = 40
+	}
+	for _, method := range []struct {
+		name          string
+		sheet, trials int
+	}{{"next", 0, fewer}, {"audit", 1, n}, {"sheets", 20, fewer}} {
+		b.Run(method.name, func(b *testing.B) {
+			for b.Loop() {
+				counts, wrong := map[string][]float64{}, 0.0
+				for i := range method.trials {
+					t := nth(i)
+					if method.sheet == 0 {
+						pool, judged := t.prove(b)
+						counts["pool"], counts["judgments"] = append(counts["pool"], float64(pool)), append(counts["judgments"], float64(judged))
+						continue
+					}
+					status, judged, err := audit.Rehearse(t.Input, t.truth, method.sheet)
+					must(b, err)
+					counts["judgments"] = append(counts["judgments"], float64(judged))
+					if (status.Outcome == audit.Passed) != t.Goal.Meets(t.delta(b)) {
+						wrong++
+					}
+				}
+				for unit, sample := range counts {
+					slices.Sort(sample)
+					b.ReportMetric((sample[(len(sample)-1)/2]+sample[len(sample)/2])/2, unit)
+				}
+				b.ReportMetric(float64(len(counts["judgments"])), "trials")
+				b.ReportMetric(wrong, "wrong")
+				b.ReportMetric(0, "ns/op")
 			}
-			if n > 200 {
-				continue
-			}
-			// Large sets of queries are slow to simulate: they get fewer proofs, whose cost varies little, and no sheets.
-			if len(t.Pairs) < 100 || i < 40 {
-				pool, proof := t.prove(b)
-				note("pool", pool)
-				note("next", proof)
-			}
-			if len(t.Pairs) < 100 {
-				_, judged, err = audit.Rehearse(t.Input, t.truth, 20)
-				must(b, err)
-				note("sheets", judged)
-			}
-		}
-		for unit, sample := range counts {
-			slices.Sort(sample)
-			b.ReportMetric((sample[(len(sample)-1)/2]+sample[len(sample)/2])/2, unit)
-		}
-		b.ReportMetric(wrong, "wrong")
-		b.ReportMetric(0, "ns/op")
+		})
 	}
 }
 
@@ -147,16 +150,14 @@ func BenchmarkRisk(b *testing.B) {
 	for _, flattering := range []bool{false, true} {
 		b.Run(fmt.Sprint("flattering-labels=", flattering), func(b *testing.B) {
 			for b.Loop() {
-				b.ReportMetric(100*wrongPasses(b, 2000, flattering), "%passed")
+				share := wrongPasses(b, 2000, flattering)
+				if share > audit.DefaultRisk {
+					b.Errorf("%.1f%% of the audits passed wrongly", 100*share)
+				}
+				b.ReportMetric(100*share, "%passed")
 				b.ReportMetric(0, "ns/op")
 			}
 		})
-	}
-}
-
-func TestRiskOnRealRuns(t *testing.T) {
-	if share := wrongPasses(t, 100, true); share > 0.05 {
-		t.Errorf("%.0f%% of audits passed wrongly", 100*share)
 	}
 }
 

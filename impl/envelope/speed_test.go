@@ -95,9 +95,9 @@ func readDL19(b *testing.B) ([]*rank.Run, rank.Qrels, []rank.Query) {
 	return runs, qrels, queries
 }
 
-func must(b *testing.B, err error) {
-	b.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 }

@@ -110,3 +110,17 @@ func drawLongDuel(t *rapid.T, kind measure.Kind, scale rank.Scale, length int) t
 		Judgments: rapid.MapOfN(rapid.SampledFrom(ids), rapid.SampledFrom(scale), 0, length/2).Draw(t, "judgments"),
 	}
 }
+
+// fineDuel draws an nDCG query on a scale of 40 grades, with two documents unjudged.
+func fineDuel(t *rapid.T) textbook.Duel {
+	scale := make(rank.Scale, 40)
+	for grade := range scale {
+		scale[grade] = float64(grade)
+	}
+	ids, grade := strings.Fields("a b c d e"), rapid.SampledFrom(scale)
+	return textbook.Duel{
+		Measure: measure.Measure{Kind: measure.NDCG, Cutoff: 4}, Scale: scale,
+		A: rapid.Permutation(ids).Draw(t, "A"), B: rapid.Permutation(ids).Draw(t, "B"),
+		Judgments: rank.Judgments{"a": grade.Draw(t, "a"), "b": grade.Draw(t, "b"), "c": grade.Draw(t, "c")},
+	}
+}
