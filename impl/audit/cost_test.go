@@ -54,15 +54,16 @@ func BenchmarkCost(b *testing.B) {
 
 func reportCost(b *testing.B, n int, nth func(i int) trial) {
 	b.Helper()
-	// Proofs and sheets are slow to simulate, so cases with many queries get fewer.
-	fewer := 200
-	if len(nth(0).Pairs) > 100 {
-		fewer = 40
-	}
-	for _, method := range []struct {
+	type method struct {
 		name          string
 		sheet, trials int
-	}{{"next", 0, fewer}, {"audit", 1, n}, {"sheets", 20, fewer}} {
+	}
+	methods := []method{{"next", 0, 200}, {"audit", 1, n}, {"sheets", 20, 200}}
+	// On the largest pools, proofs and sheets are slow to simulate.
+	if len(nth(0).Pairs) > 500 {
+		methods = []method{{"next", 0, 40}, {"audit", 1, n}}
+	}
+	for _, method := range methods {
 		b.Run(method.name, func(b *testing.B) {
 			for b.Loop() {
 				counts, wrong := map[string][]float64{}, 0.0
