@@ -20,19 +20,6 @@ type Pair struct {
 	Weight float64
 }
 
-// Pairs is [NewPairs] for queries that each count once.
-func Pairs(a, b *rank.Run, qrels rank.Qrels, queries []string, depth int) []Pair {
-	return NewPairs(a, b, qrels, unweighted(queries), depth)
-}
-
-func unweighted(ids []string) []rank.Query {
-	queries := make([]rank.Query, len(ids))
-	for i, id := range ids {
-		queries[i].ID = id
-	}
-	return queries
-}
-
 // NewPairs lines up two runs on the given queries, cut at depth (0 keeps all). A nil run is empty.
 func NewPairs(a, b *rank.Run, qrels rank.Qrels, queries []rank.Query, depth int) []Pair {
 	a, b = cmp.Or(a, &rank.Run{}), cmp.Or(b, &rank.Run{})
