@@ -98,7 +98,7 @@ func (x *Experiment) loadLabels(input format.Options) (err error) {
 		return fmt.Errorf("a gate needs the grade scale stated: one inferred from the judgments may be too short, and prove too much\n"+
 			"List every grade that a document can get; the judgments suggest at least --grades %s", suggested)
 	}
-	if x.config.Input.Columns[format.WeightColumn] != nil && x.config.Queries == "" {
+	if x.config.Input.Columns[format.WeightColumn] != nil && !slices.ContainsFunc(x.labels.Queries, func(q rank.Query) bool { return q.Weight != 0 }) {
 		return errors.New("--column weight needs --queries, the file that has the weights")
 	}
 	return x.chooseQueries()

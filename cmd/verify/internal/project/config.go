@@ -60,7 +60,7 @@ func (p *Project) Experiment() (c experiment.Config, err error) {
 	}
 	for _, path := range p.Judgments {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return c, fmt.Errorf("%s: the judgments %s do not exist\nWith none yet, make that a folder; git keeps one only if it has a file, such as .gitkeep", p.Path, path)
+			return c, fmt.Errorf("%s: the judgments %q do not exist\nWith none yet, make that a folder; git keeps one only if it has a file, such as .gitkeep", p.Path, path)
 		}
 	}
 	for role, r := range p.Rankers() {
