@@ -12,7 +12,7 @@ func Faults() []string {
 		"deleted-documents-counted", "stale-statistics", "statistics-cached",
 		"title-ignored", "part-of-word-matched", "fractional-weight-truncated",
 		"stemmed-on-one-side", "lower-cased-on-one-side", "folded-on-one-side", "split-on-one-side",
-		"ranks-from-zero", "k-ignored", "weights-ignored", "repeat-counted-twice", "ranks-per-shard",
+		"ranks-from-zero", "ranks-from-two", "k-ignored", "weights-ignored", "repeat-counted-twice", "ranks-per-shard",
 		"credit-for-absence", "best-vote-only", "vote-overwritten",
 		"exponential-gain", "grades-truncated", "duplicate-credited-twice", "discount-off-by-one", "cutoff-ignored",
 		"ideal-from-retrieved", "ideal-cut-at-hits", "ideal-unsorted", "missing-queries-dropped",

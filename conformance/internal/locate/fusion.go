@@ -43,8 +43,10 @@ func Fusion(ctx context.Context, subject protocol.Fuser, declared agree.Fusion, 
 		return f.result()
 	}
 	if f.lists > 1 && !f.dropsAbsent(alike, apart) {
-		f.locateCombine(alike, apart)
-		f.locateAbsent(apart)
+		if tops, scaled := f.varyOthers(apart); !scaled {
+			f.locateCombine(alike, apart)
+			f.locateAbsent(tops, alike, apart)
+		}
 	}
 	f.locateVote(apart)
 	if top := (series{alike.at(0, 1)}); len(f.found) == 0 && !top.agreesAt(1) && (f.SameScores || top.factor() <= 0) {
@@ -226,25 +228,37 @@ func best(all fused) (score float64) {
 	return score
 }
 
-func (f *fuser) locateAbsent(apart fused) {
-	const remedy = "Give an absent document nothing, not the rank after the last."
-	rows := series{apart.at(0, 1).labelled("%d", f.length)}
+// varyOthers returns the score of the first list's best document as the other lists shorten. Credit for
+// absence would move no gap within the first list, so if that moves, the scores are scaled.
+func (f *fuser) varyOthers(apart fused) (tops series, scaled bool) {
+	tops, drops := series{apart.at(0, 1).labelled("%d", f.length)}, series{apart.drop(0, f.length)}
 	for _, length := range []int{min(3, f.length), 0} {
 		if other := f.fuse(f.apart(f.length, length)); other != nil {
-			rows = append(rows, other.at(0, 1).labelled("%d", length))
+			tops, drops = append(tops, other.at(0, 1).labelled("%d", length)), append(drops, other.drop(0, f.length))
 		}
 	}
-	if !rows.flat() {
+	if !drops.flat() {
+		f.report(Combine, says("scales the scores by an amount that depends on the lists' lengths"), topsTable(tops))
+	}
+	return tops, !drops.flat()
+}
+
+func topsTable(tops series) Table {
+	return tops.absolute("length of the other lists", "score of a document that is first in one list")
+}
+
+func (f *fuser) locateAbsent(tops series, alike, apart fused) {
+	const remedy = "Give an absent document nothing, not the rank after the last."
+	if !tops.flat() {
 		e := says("a list votes for a document that it lacks, by an amount that depends on the list's length")
-		f.report(Absent, e.named("credit-for-absence", remedy), rows.absolute("length of the other lists", "score of a document that is first in one list"))
+		f.report(Absent, e.named("credit-for-absence", remedy), topsTable(tops))
 		return
 	}
-	alike := f.fuse(f.alike(f.length))
 	var total point
 	for list := range f.lists {
 		total = total.plus(1, apart.at(list, 1))
 	}
-	if p := total.beside(alike.at(0, 1)); !f.differs(Combine) && alike != nil && !p.exact() {
+	if p := total.beside(alike.at(0, 1)); !f.differs(Combine) && !p.exact() {
 		e := says("a list gives %s to a document that it lacks", number((p.got-p.want)/float64(f.lists*(f.lists-1))))
 		f.report(Absent, e.named("credit-for-absence", remedy), series{apart.at(0, 1)}.absolute("rank in one list alone", "score"))
 	}

@@ -27,7 +27,9 @@ func (f *fuser) locateVote(apart fused) {
 	}
 	f.locateWeights(apart)
 	plain, repeated := f.fuse(f.alike(4)), f.fuse(slices.Repeat([][]string{append(members(0, 3), member(0, 1))}, f.lists))
-	if p := repeated.at(0, 1).beside(plain.at(0, 1)); plain != nil && repeated != nil && !p.exact() {
+	// A vote may depend on the list's length, with the repeat or without it.
+	shorter := f.fuse(f.alike(3))
+	if p := repeated.at(0, 1).beside(plain.at(0, 1)); plain != nil && repeated != nil && !p.exact() && !p.beside(shorter.at(0, 1)).exact() {
 		e := says("a document that is twice in a list does not get the vote of its first place")
 		if p.got > p.want {
 			e = says("a document that is twice in a list gets two votes from it").named("repeat-counted-twice", "Count only its first place.")
@@ -58,6 +60,9 @@ func (f *fuser) explainVote(s series) explanation {
 	switch {
 	case fits && k == f.declared.K-1:
 		e = says("counts ranks from 0, which is the same as k = %s", number(k)).named("ranks-from-zero", "Count from 1.")
+		e.declare = []string{dialect.Param("k", k)}
+	case fits && k == f.declared.K+1:
+		e = says("counts ranks from 2, which is the same as k = %s", number(k)).named("ranks-from-two", "Give the first document rank 1.")
 		e.declare = []string{dialect.Param("k", k)}
 	case fits:
 		e = otherNumber("k", k, f.declared.K)

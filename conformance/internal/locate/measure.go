@@ -19,6 +19,8 @@ type measurer struct {
 	oracle  func(protocol.Evaluation) float64
 	// zeroEarns is set when a document of grade 0 adds to the value.
 	zeroEarns bool
+	// offset is a constant that the subject adds to every value.
+	offset float64
 }
 
 // Measure returns the parts of a measure that differ from an oracle, which gives the declared mean.
@@ -28,6 +30,7 @@ func Measure(ctx context.Context, subject protocol.Measurer, name string, oracle
 		m.report(Factor, says("the value is %s wherever the relevant document is, so no part can be measured", number(s[0].got)), s.absolute("query", "value"))
 		return m.result()
 	}
+	m.locateOffset()
 	m.locateGain()
 	m.locateDiscount()
 	m.locateIdeal()
@@ -87,7 +90,20 @@ func (m *measurer) ask(label string, e protocol.Evaluation) series {
 	if !m.served(func() (err error) { value, err = m.subject.Measure(m.ctx, e); return err }) {
 		return nil
 	}
-	return series{m.point(label, value, m.oracle(e))}
+	p := m.point(label, value, m.oracle(e))
+	if p.got -= m.offset; math.Abs(p.got) < p.radius && m.offset != 0 {
+		p.got = 0
+	}
+	return series{p}
+}
+
+// locateOffset asks for rankings that find nothing. Gains for nothing would differ with the ideal.
+func (m *measurer) locateOffset() {
+	s := slices.Concat(m.value("3 hits, none relevant", 5, placed(3).missing(1)), m.value("1 unjudged hit", 5, ranking{hits: []float64{unjudged}}.missing(4)))
+	if len(s) == 2 && !s.blank() && s.flat() && !s.exact() {
+		m.offset = s[0].got
+		m.report(Factor, says("a ranking that finds nothing relevant has the value %s", number(m.offset)), s.absolute("ranking", "value"))
+	}
 }
 
 func (m *measurer) value(label string, k int, r ranking) series {
@@ -119,7 +135,10 @@ func (m *measurer) locateGain() {
 	if s := m.unlike("unjudged", 5, ranking{[]float64{unjudged}, []float64{top, 0}}, ranking{[]float64{0}, []float64{top}}); s != nil && !m.zeroEarns {
 		m.report(Gain, says("an unjudged document earns something"), s.absolute("document", "value, and that with grade 0"))
 	}
-	if s := m.unlike("twice", 5, ranking{[]float64{top, again}, []float64{top, 0}}, ranking{[]float64{top, 0}, []float64{top}}); s != nil && !m.zeroEarns && s[0].got > s[0].want {
+	// Dropping the repeat shortens the ranking, which must not pass for a second gain.
+	twice := ranking{placed(12, 1).hits, []float64{top, 0}}
+	twice.hits[1] = again
+	if s := m.unlike("twice", 10, twice, placed(12, 1).missing(1)); s != nil && !m.zeroEarns && s[0].got > 1.3*s[0].want {
 		e := says("a document that is twice in a ranking earns its gain twice")
 		m.report(Gain, e.named("duplicate-credited-twice", "Credit its first place only, or refuse the ranking."), s.absolute("listed", "value, and that when listed once"))
 	}
@@ -186,75 +205,4 @@ func explainGain(s series) explanation {
 		return says("a document of grade 1 earns nothing")
 	}
 	return says("depends on the grade, but not as declared")
-}
-
-// moved returns the values of rankings of one length and one set of grades, less what grade 0 earns.
-func (m *measurer) moved(k, length int, places ...[]int) (s series) {
-	for _, ranks := range places {
-		label := fmt.Sprint(ranks)
-		s = append(s, m.value(label[1:len(label)-1], k, placed(length, ranks...))...)
-	}
-	if len(s) < len(places) {
-		return nil
-	}
-	if m.zeroEarns {
-		for _, nothing := range m.value("", k, placed(length).missing(len(places[0]))) {
-			for i := range s {
-				s[i] = s[i].plus(-1, nothing)
-			}
-		}
-	}
-	return s
-}
-
-func (m *measurer) locateDiscount() {
-	const k = 12
-	ranks := []int{1, 2, 3, 4, 7, k - 1, k, k + 1, k + 4}
-	var places [][]int
-	for _, rank := range ranks {
-		places = append(places, []int{rank})
-	}
-	if s := m.moved(k, k+4, places...); !s.agrees() {
-		m.report(Discount, explainDiscount(s, ranks), s.relative("rank", "value with one relevant document"))
-	} else if s := m.moved(k, k, []int{1, 2, 3}, []int{1, 4, 9}, []int{2, 3, 7}, []int{5, 6, 8}); !s.agrees() {
-		m.report(Discount, says("is right for one relevant document, and not for several"), s.relative("ranks", "value"))
-	} else if s := m.moved(1100, 1100, []int{1}, []int{30}, []int{101}, []int{1050}); !s.agrees() {
-		m.report(Discount, says("is right for the first ranks, and not far down the ranking"), s.relative("rank", "value with one relevant document"))
-	}
-	if s := m.unlike("unjudged", 2, ranking{[]float64{unjudged, unjudged, top}, []float64{0, 0}}, placed(3, 3)); s != nil && !m.differs(Gain) {
-		m.report(Discount, says("unjudged documents take up no rank"), s.absolute("documents above", "value, and that with grade 0"))
-	}
-}
-
-// explainDiscount reads a series whose last two ranks lie beyond the cutoff.
-func explainDiscount(s series, ranks []int) explanation {
-	cutoff := len(s) - 3
-	if s[:cutoff].agrees() {
-		switch {
-		case s[cutoff].got == 0:
-			return says("the ranking is cut one rank before k")
-		case s[cutoff+2].got != 0:
-			return says("the ranking is not cut at k").named("cutoff-ignored", "Count only the first k hits.")
-		case s[cutoff+1].got != 0:
-			return says("the ranking is cut one rank after k")
-		}
-	}
-	const fault, remedy = "discount-off-by-one", "Divide by log2(rank + 1), with ranks from 1."
-	for _, form := range []struct {
-		explanation
-		of func(rank float64) float64
-	}{
-		{says("does not depend on the rank"), func(float64) float64 { return 1 }},
-		{says("is 1/log2(rank), with 1 for rank 1").named(fault, remedy), func(r float64) float64 { return 1 / max(1, math.Log2(r)) }},
-		{says("is 1/log2(rank + 2)").named(fault, remedy), func(r float64) float64 { return 1 / math.Log2(r+2) }},
-		{says("is 1/log2(rank + 1)"), func(r float64) float64 { return 1 / math.Log2(r+1) }},
-		{says("is 1/(1 + log2 rank)"), func(r float64) float64 { return 1 / (1 + math.Log2(r)) }},
-		{says("is 1/rank"), func(r float64) float64 { return 1 / r }},
-		{says("is 1/(rank + 1)"), func(r float64) float64 { return 1 / (r + 1) }},
-	} {
-		if s[:cutoff].matches(func(i int) float64 { return form.of(float64(ranks[i])) }) {
-			return form.explanation
-		}
-	}
-	return says("depends on the rank, but not as declared")
 }

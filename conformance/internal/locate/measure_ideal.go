@@ -15,6 +15,14 @@ func (m *measurer) locateIdeal() {
 	if m.zeroEarns || m.differs(Discount) && m.value("", k, placed(k, 3)).blank() || m.unsorted() {
 		return
 	}
+	whole, cut := "Build it from every judged document of the query.", "Cut it at k."
+	switch m.name {
+	case protocol.Precision:
+		cut = "Divide by k."
+	case protocol.AP, protocol.Recall:
+		whole = "Divide by the number of documents that are judged relevant."
+		cut = whole
+	}
 	// Whether two values are equal does not depend on the gain or the discount.
 	for _, pair := range []struct {
 		a, b   ranking
@@ -25,11 +33,11 @@ func (m *measurer) locateIdeal() {
 		{
 			placed(k, 1), placed(k, 1).missing(2), [2]string{"no relevant document missed", "2 missed"},
 			says("changes when relevant documents are missed"),
-			says("holds only retrieved documents, so missing a relevant one costs nothing").named("ideal-from-retrieved", "Build it from every judged document of the query."),
+			says("holds only retrieved documents, so missing a relevant one costs nothing").named("ideal-from-retrieved", whole),
 		},
 		{
 			placed(k, 1).missing(2), placed(1, 1).missing(2), [2]string{"k hits", "1 hit"},
-			says("depends on the number of hits, so returning fewer documents changes the value").named("ideal-cut-at-hits", "Cut it at k."),
+			says("depends on the number of hits, so returning fewer documents changes the value").named("ideal-cut-at-hits", cut),
 			says("does not depend on the number of hits"),
 		},
 		{
@@ -81,11 +89,16 @@ func (m *measurer) unsorted() bool {
 	for i, grade := range []float64{top, 2, 1} {
 		e.Qrels.Set("q1", e.Run["q1"][i], grade)
 	}
-	if s = append(s, m.ask("by rising grade", e)...); s.flat() {
-		return false
+	s = append(s, m.ask("by rising grade", e)...)
+	why := says("changes with the documents' ids, so it is not sorted by grade")
+	if s.flat() {
+		worst := m.value("", 3, ranking{hits: []float64{1, 2, top}})
+		if len(s) == 0 || len(worst) == 0 || s[0].got < 1.01 || !m.same(worst[0].got, 1) {
+			return false
+		}
+		why = says("is sorted worst first, so the worst order scores 1 and a perfect one more")
 	}
-	m.report(Ideal, says("changes with the documents' ids, so it is not sorted by grade").named("ideal-unsorted", "Sort the grades, highest first."),
-		s.absolute("ids sort", "value of a perfect ranking"))
+	m.report(Ideal, why.named("ideal-unsorted", "Sort the grades, highest first."), s.absolute("ids sort", "value of a perfect ranking"))
 	return true
 }
 
@@ -119,6 +132,10 @@ func (m *measurer) locateMean() {
 	}
 	with := func(r ranking) protocol.Evaluation { return m.evaluation(k, append(slices.Clone(queries), r)...) }
 	lacking := says("leaves out a judged query that the run lacks, so failing to answer raises it").named("missing-queries-dropped", "Score such a query 0.")
+	// The name holds only if the further query changes nothing.
+	if s := m.ask("", with(ranking{}.missing(1))); len(s) > 0 && !m.same(s[0].got, stat.Mean(own, nil)) {
+		lacking = says("does not count a judged query that the run lacks as 0")
+	}
 	differs(lacking, "4, and 1 that the run lacks", with(ranking{}.missing(1)))
 	differs(says("counts a query that has no judgments"), "4, and 1 unjudged", with(ranking{hits: []float64{unjudged}}))
 	if !m.differs(Ideal) && !m.zeroEarns {

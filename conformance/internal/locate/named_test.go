@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"hash/crc32"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -165,6 +166,7 @@ func TestFusionFaultsAreNamed(t *testing.T) {
 	}{
 		{"", nil, func(*fusion) {}},
 		{"", weights, func(f *fusion) { f.weights = weights }},
+		{"vote/ranks-from-two", nil, func(f *fusion) { f.k = 61 }},
 		{"vote/k-ignored", nil, func(f *fusion) { f.k = 10 }},
 		{"vote/weights-ignored", weights, func(*fusion) {}},
 		{"vote/repeat-counted-twice", nil, func(f *fusion) { f.countsTwice = true }},
@@ -209,6 +211,23 @@ func (f placesOnly) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, 
 	return rank.InOrder(rank.IDs(hits)...), err
 }
 
+// timesHits multiplies each score by the number of hits.
+type timesHits struct{ *fusion }
+
+func (f timesHits) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error) {
+	hits, err := f.fusion.Fuse(ctx, rankings)
+	for i := range hits {
+		hits[i].Score *= float64(len(hits))
+	}
+	return hits, err
+}
+
+func TestAScaleIsNoCreditForAbsence(t *testing.T) {
+	var declared agree.Fusion
+	declared.K = 60
+	expect(t, must(t)(locate.Fusion(t.Context(), timesHits{correctFusion()}, declared, locate.Options{AnyLists: true})), "combine", "")
+}
+
 func TestMadeUpScoresBlameNoPart(t *testing.T) {
 	expect(t, must(t)(locate.Fusion(t.Context(), placesOnly{correctFusion()}, agree.Fusion{}, locate.Options{AnyLists: true})), "", "")
 }
@@ -223,7 +242,11 @@ func TestMeasureFaultsAreNamed(t *testing.T) {
 		"discount/cutoff-ignored":       func(m *measurer) { m.cutoff = "length" },
 		"ideal/ideal-cut-at-hits":       func(m *measurer) { m.idealCutoff = "min(k, length)" },
 		"ideal/ideal-from-retrieved":    func(m *measurer) { m.ideal = fromRetrieved },
-		"mean/missing-queries-dropped":  func(m *measurer) { m.queries = answered },
+		"ideal/ideal-unsorted": func(m *measurer) {
+			m.ideal = func(_ []string, judged rank.Judgments) []float64 { return slices.Sorted(maps.Values(judged)) }
+		},
+		"factor":                       func(m *measurer) { m.mean = func(v []float64) float64 { return total(v)/float64(len(v)) + 1e-4 } },
+		"mean/missing-queries-dropped": func(m *measurer) { m.queries = answered },
 		"discount ideal/ideal-from-retrieved mean/missing-queries-dropped": func(m *measurer) {
 			m.discount, m.ideal, m.queries = "1/rank", fromRetrieved, answered
 		},
@@ -277,7 +300,22 @@ func TestBinaryMeasuresHaveTheSameParts(t *testing.T) {
 	} {
 		expect(t, must(t)(locate.Measure(t.Context(), c.right, c.name, c.right.value, locate.Options{})), "", "")
 		expect(t, must(t)(locate.Measure(t.Context(), c.wrong, c.name, c.right.value, locate.Options{})), c.want, "")
+		expect(t, must(t)(locate.Measure(t.Context(), judgedIsRelevant{c.right}, c.name, c.right.value, locate.Options{})), "gain", "grade 0")
 	}
+}
+
+// judgedIsRelevant takes grade 0 for relevant too.
+type judgedIsRelevant struct{ binary }
+
+func (j judgedIsRelevant) Measure(_ context.Context, e protocol.Evaluation) (float64, error) {
+	all := rank.Qrels{}
+	for query, judged := range e.Qrels {
+		for id := range judged {
+			all.Set(query, id, 1)
+		}
+	}
+	e.Qrels = all
+	return j.value(e), nil
 }
 
 // failing answers some searches, and then gives an error to each.
