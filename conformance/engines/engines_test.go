@@ -19,7 +19,7 @@ import (
 func start(t *testing.T, name string) (engines.Engine, *protocol.Process) {
 	t.Helper()
 	t.Chdir(testenv.Root())
-	all := engines.All(engines.Pythons{RankBM25: testenv.Peer(t, "bin/python"), Xapian: "/usr/bin/python3"})
+	all := engines.All(testenv.Peer(t, "."))
 	engine := all[slices.IndexFunc(all, func(e engines.Engine) bool { return e.Name == name })]
 	if exec.Command(engine.Version[0], engine.Version[1:]...).Run() != nil {
 		testenv.Missing(t, engine.Title+", which .ci/install provides")
@@ -46,7 +46,7 @@ func TestRealEnginesPassTheirOwnContracts(t *testing.T) {
 	for _, name := range []string{"xapian", "minisearch"} {
 		t.Run(name, func(t *testing.T) {
 			engine, process := start(t, name)
-			if err := certify(t, process, conformance.Options{Contract: engine.Preset, Level: agree.SameScores, RequireAll: true}).Err(); err != nil {
+			if err := certify(t, process, conformance.Options{Contract: engine.Name, Level: agree.SameScores, RequireAll: true}).Err(); err != nil {
 				t.Error(err)
 			}
 		})
@@ -59,8 +59,8 @@ func TestRealEnginesFailTheReferenceForTrueReasons(t *testing.T) {
 		"wink":      "ranker/answers",        // It refuses fewer than three documents.
 	} {
 		t.Run(name, func(t *testing.T) {
-			engine, process := start(t, name)
-			certificate := certify(t, process, conformance.Options{Settings: engine.Settings})
+			_, process := start(t, name)
+			certificate := certify(t, process, conformance.Options{})
 			if certificate.Pass || !slices.ContainsFunc(certificate.Laws, func(o conformance.Outcome) bool { return o.ID == law && o.Status == conformance.Failed }) {
 				t.Errorf("want %s broken, got %v", law, certificate.Err())
 			}

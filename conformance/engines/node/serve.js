@@ -7,7 +7,7 @@ async function answer(engine, request) {
   if (!Object.hasOwn(engine, request.op)) return { error: 'unsupported' };
   try {
     const hits = await engine[request.op](request);
-    return request.op === 'search' ? { hits } : { ok: true };
+    return /^(search|fuse)/.test(request.op) ? { hits } : { ok: true };
   } catch (error) {
     return { error: error.message };
   }

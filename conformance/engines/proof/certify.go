@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -11,81 +10,83 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/contract"
 	"github.com/rankspec/rankspec/conformance/engines"
-	"github.com/rankspec/rankspec/impl/settings"
+	"github.com/rankspec/rankspec/conformance/engines/opensearch"
 )
 
-// certificate is what the tables need of verify certify's JSON.
+// certificate is what the table needs of verify certify's JSON.
 type certificate struct {
-	// flags are those that it was asked for with.
-	flags      string
-	Pass       bool                  `json:"pass"`
-	Level      string                `json:"level"`
-	Findings   []conformance.Finding `json:"findings"`
-	Identified *struct {
-		Contract string                    `json:"contract"`
-		Params   map[string]jsontext.Value `json:"params"`
-	} `json:"identified"`
+	Pass     bool `json:"pass"`
+	Findings []struct {
+		ID      string   `json:"id"`
+		Differs []string `json:"differs"`
+	} `json:"findings"`
+	Differs []string `json:"differs"`
 }
 
-// result is all that is found out about an engine.
-type result struct {
-	title, version, formula string
-	// reference holds the engine to the reference BM25, and declared to what it really computes.
-	reference certificate
-	declared  []certificate
+// verdict names the parts that differ, and then each broken law that no part accounts for.
+func (c certificate) verdict() string {
+	if c.Pass {
+		return "certified"
+	}
+	words := c.Differs
+	for _, f := range c.Findings {
+		if len(f.Differs) == 0 {
+			words = append(words, "`"+f.ID+"`")
+		}
+	}
+	return strings.Join(words, ", ")
 }
 
-// clusterTrials are what only a cluster is tried for.
-var clusterTrials = []string{"--contract lucene --shards 3", "--contract lucene --shards 3 --dfs", "--contract ndcg --set gain=exponential"}
-
-func (p proof) examine(ctx context.Context, engine engines.Engine) (r result, err error) {
-	r.title = engine.Title
+func (p proof) examine(ctx context.Context, engine engines.Engine) (r row, err error) {
 	if r.version, err = p.version(ctx, engine); err != nil {
 		return r, err
 	}
-	if r.reference, err = p.certify(ctx, engine, "--set "+strings.Join(engine.Settings, " --set ")); err != nil {
-		return r, err
-	}
-	var trials []string
-	if engine.Preset != "" {
-		trials = append(trials, "--contract "+engine.Preset)
-	}
-	if engine.Command == nil {
-		trials = append(trials, clusterTrials...)
-	}
-	for _, flags := range trials {
+	var cells []string
+	for _, flags := range []string{engine.Claim, engine.Own} {
+		if flags == "" {
+			cells = append(cells, "", "")
+			continue
+		}
 		c, err := p.certify(ctx, engine, flags)
 		if err != nil {
 			return r, err
 		}
-		r.declared = append(r.declared, c)
+		cells = append(cells, "`"+brief(flags)+"`", c.verdict())
 	}
-	r.formula, err = r.reference.formula()
-	return r, err
+	r.verdicts = strings.Join(cells, " | ")
+	return r, nil
+}
+
+// brief writes flags as a contract's name and its settings.
+func brief(flags string) string {
+	if !strings.HasPrefix(flags, "--contract") {
+		flags = "bm25 " + flags
+	}
+	return strings.NewReplacer("--contract ", "", "--set ", "").Replace(flags)
 }
 
 func (p proof) version(ctx context.Context, engine engines.Engine) (string, error) {
 	if engine.Version == nil {
-		server, lucene, err := p.cluster.Version(ctx)
-		return fmt.Sprintf("%s (Lucene %s)", strings.TrimSuffix(server, "-SNAPSHOT"), lucene), err
+		cluster, err := opensearch.New(opensearch.Config{URL: p.url})
+		if err != nil {
+			return "", err
+		}
+		server, _, err := cluster.Version(ctx)
+		return strings.TrimSuffix(server, "-SNAPSHOT"), err
 	}
 	printed, err := output(ctx, engine.Version...)
 	return strings.TrimPrefix(strings.TrimSpace(string(printed)), "v"), err
 }
 
-func (p proof) certify(ctx context.Context, engine engines.Engine, flags string) (certificate, error) {
+func (p proof) certify(ctx context.Context, engine engines.Engine, flags string) (c certificate, err error) {
 	log.Println(engine.Title, flags)
-	c := certificate{flags: flags}
 	subject := append([]string{"--"}, engine.Command...)
 	if engine.Command == nil {
-		subject = []string{"--opensearch", p.url, "--cases", "5"}
+		subject = []string{"--opensearch", p.url}
 	}
-	printed, err := output(ctx, slices.Concat([]string{p.verify, "certify", "--format=json", "--save=", "--timeout=2m"}, strings.Fields(flags), subject)...)
+	printed, err := output(ctx, slices.Concat([]string{p.verify, "certify", "--format=json", "--save=", "--timeout=5m", "--cases=10"}, strings.Fields(flags), subject)...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		return c, err
 	}
@@ -99,24 +100,4 @@ func output(ctx context.Context, command ...string) ([]byte, error) {
 	// An interrupt lets verify delete its index, where a kill would not.
 	process.Cancel = func() error { return process.Process.Signal(os.Interrupt) }
 	return process.Output()
-}
-
-// formula gives the settings in which the identified formula is unusual.
-func (c certificate) formula() (string, error) {
-	if c.Identified == nil {
-		return "no known formula fits", nil
-	}
-	var pairs []string
-	for key, value := range c.Identified.Params {
-		pairs = append(pairs, key+"="+strings.Trim(string(value), `"`))
-	}
-	set, err := settings.Parse(pairs)
-	if err != nil {
-		return "", err
-	}
-	declared, err := contract.Declare(c.Identified.Contract, set, 0)
-	if err != nil {
-		return "", err
-	}
-	return strings.Join(declared.Dialect.Brief(), " "), nil
 }

@@ -1,4 +1,4 @@
-// Command proof rewrites the example runs in fixtures/runs, and the results in docs/engines.md, from real engines.
+// Command proof certifies real engines, and writes the results into docs/engines.md and fixtures/runs.
 // conformance/engines/regenerate prepares the engines and runs it.
 package main
 
@@ -9,46 +9,65 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 
 	"github.com/rankspec/rankspec/conformance/engines"
-	"github.com/rankspec/rankspec/conformance/engines/opensearch"
 )
 
 type proof struct {
-	verify  string
-	url     string
-	cluster *opensearch.Client
+	verify, url, peers string
+	check              bool
 }
 
-func run() (err error) {
-	var p proof
-	var pythons engines.Pythons
-	flag.StringVar(&p.verify, "verify", "verify", "the verify program")
-	flag.StringVar(&p.url, "opensearch", "", "URL of a throwaway OpenSearch")
-	flag.StringVar(&pythons.RankBM25, "rank-bm25-python", "python3", "a Python that has rank_bm25")
-	flag.StringVar(&pythons.Xapian, "xapian-python", "/usr/bin/python3", "a Python that has Xapian")
-	flag.Parse()
-	if p.cluster, err = opensearch.New(opensearch.Config{URL: p.url}); err != nil {
+func (p proof) run(ctx context.Context, names []string) error {
+	all := engines.All(p.peers)
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(e engines.Engine) bool { return e.Name == name }) {
+			return fmt.Errorf("no engine is named %q: see conformance/engines/engines.go", name)
+		}
+	}
+	page, err := readPage()
+	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	var results []result
-	for _, engine := range engines.All(pythons) {
+	outdated := 0
+	for _, engine := range all {
+		if len(names) > 0 && !slices.Contains(names, engine.Name) || len(names) == 0 && p.check && engine.Slow {
+			continue
+		}
 		r, err := p.examine(ctx, engine)
-		if err == nil {
+		if err == nil && engine.HasRuns && !p.check {
 			err = p.writeRuns(ctx, engine)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", engine.Title, err)
 		}
-		results = append(results, r)
+		if was := page.rows[engine.Title]; was.verdicts != r.verdicts {
+			log.Printf("%s was %q and is %q", engine.Title, was.verdicts, r.verdicts)
+			outdated++
+		}
+		page.rows[engine.Title] = r
 	}
-	return writePage(results)
+	if !p.check {
+		return page.write(all)
+	}
+	if outdated > 0 {
+		return fmt.Errorf("outdated rows in %s: %d", pagePath, outdated)
+	}
+	return nil
 }
 
 func main() {
-	if err := run(); err != nil {
+	var p proof
+	flag.StringVar(&p.verify, "verify", "verify", "the verify program")
+	flag.StringVar(&p.url, "opensearch", "", "URL of a throwaway OpenSearch")
+	flag.StringVar(&p.peers, "peers", "", "the folder that .ci/install fills")
+	flag.BoolVar(&p.check, "check", false, "write nothing, and fail if a verdict is not the page's")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := p.run(ctx, flag.Args())
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }

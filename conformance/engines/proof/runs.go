@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/rankspec/rankspec/conformance/engines"
+	"github.com/rankspec/rankspec/conformance/engines/opensearch"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/fixtures"
 	"github.com/rankspec/rankspec/impl/format"
@@ -25,7 +26,11 @@ func (p proof) open(engine engines.Engine) (subject, error) {
 	if engine.Command != nil {
 		return protocol.Start(engine.Command[0], engine.Command[1:]...)
 	}
-	return p.cluster.NewSubject(1)
+	cluster, err := opensearch.New(opensearch.Config{URL: p.url})
+	if err != nil {
+		return nil, err
+	}
+	return cluster.NewSubject(1)
 }
 
 // writeRuns writes the engine's example runs.

@@ -12,10 +12,12 @@ def answer(engine, op, **arguments):
     if not hasattr(engine, op):
         return {"error": "unsupported"}
     try:
-        hits = getattr(engine, op)(**arguments)
+        result = getattr(engine, op)(**arguments)
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}
-    return {"hits": [{"id": id, "score": score} for id, score in hits]} if op == "search" else {"ok": True}
+    if op.startswith("search"):
+        return {"hits": [{"id": id, "score": float(score)} for id, score in result]}
+    return {"value": float(result)} if op == "measure" else {"ok": True}
 
 
 def serve(engine):
