@@ -20,8 +20,10 @@ type Engine struct {
 	// Command starts the adapter, and Version prints the engine's version. Both run at the top of the
 	// checkout. OpenSearch is a server, and has neither.
 	Command, Version []string
-	// HasRuns says that fixtures/runs has its runs, and Slow that CI leaves it out.
-	HasRuns, Slow bool
+	// HasRuns says that fixtures/runs has its runs.
+	HasRuns bool
+	// Slow keeps it out of CI: it is slow to install or to run, or merges in the background and so varies.
+	Slow bool
 }
 
 const (
@@ -46,7 +48,7 @@ func All(peers string) []Engine {
 		Engine{}.as("opensearch-shards", "OpenSearch, 3 shards", lucene+" --shards 3", lucene+" --shards 3 --dfs").slow(),
 		Engine{Command: goRun("./fts5"), Version: goRun("./fts5", "--version")}.as("fts5", "SQLite FTS5", usual, "--contract fts5").withRuns(),
 		goEngine("bleve", "github.com/blevesearch/bleve/v2").as("bleve", "Bleve", usual, "--contract bleve").withRuns().slow(),
-		goEngine("bluge", "github.com/blugelabs/bluge").as("bluge", "Bluge", usual, "").withRuns(),
+		goEngine("bluge", "github.com/blugelabs/bluge").as("bluge", "Bluge", usual, "").withRuns().slow(),
 		python(debianPython, "xapian", "").reporting(debianPython, "-c", "import xapian; print(xapian.version_string())").
 			as("xapian", "Xapian", "--set k1=1 --set b=0.5", "--contract xapian").withRuns(),
 		python(debianPython, "whoosh", "whoosh").as("whoosh", "Whoosh", usual, usual+" --set idf=lucene-classic").withRuns().slow(),

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/rankspec/rankspec/conformance"
-	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/engines"
 	"github.com/rankspec/rankspec/conformance/engines/opensearch"
 	"github.com/rankspec/rankspec/conformance/internal/agree"
+	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/protocol"
 	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/spec/testenv"

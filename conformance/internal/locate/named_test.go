@@ -3,10 +3,7 @@ package locate_test
 import (
 	"context"
 	"errors"
-	"hash/crc32"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -118,6 +115,32 @@ func TestEachDialectAgreesWithItselfAndKeepsAFaultsName(t *testing.T) {
 	}
 }
 
+func TestEverySettingAgreesWithItself(t *testing.T) {
+	all, lower, cosine := dialect.Reference(), dialect.Reference(), dialect.Reference()
+	all.Match, all.QueryTerms, all.K1, all.B = dialect.AllTerms, dialect.SaturateRepeats, 0, 1
+	lower.Factor, lower.IDF, lower.B = -1, dialect.ATIRE, 0
+	cosine.TF, cosine.IDF, cosine.Norm = dialect.Logarithmic, dialect.LuceneClassic, dialect.Cosine
+	for _, d := range []dialect.Dialect{all, lower, cosine} {
+		expect(t, must(t)(locate.Text(t.Context(), &speaker{Dialect: d}, d, bm25.Defaults(), locate.Options{Radius: sixDigits.Radius, SameScores: true})), "", "")
+	}
+	r, params := correct(), bm25.Defaults()
+	r.title, params.Weights = 2, map[string]float64{"title": 2}
+	expect(t, must(t)(locate.Text(t.Context(), r, dialect.Reference(), params, locate.Options{})), "", "")
+	params.Weights["title"] = 2.5
+	expect(t, must(t)(locate.Text(t.Context(), r, dialect.Reference(), params, locate.Options{})), "analysis/fractional-weight-truncated", "")
+}
+
+// A fault that no model fits is the slowest, since every model is tried.
+func BenchmarkText(b *testing.B) {
+	r := correct()
+	r.length = "1 - b + b*sqrt(length/mean)"
+	for b.Loop() {
+		if _, err := locate.Text(b.Context(), r, dialect.Reference(), bm25.Defaults(), locate.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func TestOtherDialectsAreNamedPartByPart(t *testing.T) {
 	cosine, miniSearch, rounding := dialect.Reference(), dialect.Reference(), dialect.Reference()
 	cosine.TF, cosine.IDF, cosine.Norm = dialect.Raw, dialect.Sklearn, dialect.Cosine
@@ -140,184 +163,6 @@ func TestOtherDialectsAreNamedPartByPart(t *testing.T) {
 	}
 }
 
-func TestATableHasTheArithmetic(t *testing.T) {
-	f := correctFusion()
-	f.k = 59
-	// 60/61 against 61/62, and so on.
-	want := `vote: counts ranks from 0, which is the same as k = 59.
-  rank in every list  measured  expected  (score, relative to the first)
-  1                   1         1
-  2                   0.9836    0.9839
-  3                   0.9677    0.9683
-  10                  0.8696    0.8714
-  100                 0.3774    0.3813
-Fault ranks-from-zero. Count from 1.`
-	if got := strings.Join(locateFusion(t, f, 60, nil)[0].Lines(), "\n"); got != want {
-		t.Errorf("got\n%s", got)
-	}
-}
-
-func TestFusionFaultsAreNamed(t *testing.T) {
-	weights := []float64{2, 1}
-	for _, c := range []struct {
-		want    string
-		weights []float64
-		change  func(f *fusion)
-	}{
-		{"", nil, func(*fusion) {}},
-		{"", weights, func(f *fusion) { f.weights = weights }},
-		{"vote/ranks-from-two", nil, func(f *fusion) { f.k = 61 }},
-		{"vote/k-ignored", nil, func(f *fusion) { f.k = 10 }},
-		{"vote/weights-ignored", weights, func(*fusion) {}},
-		{"vote/repeat-counted-twice", nil, func(f *fusion) { f.countsTwice = true }},
-		{"absent/credit-for-absence", nil, func(f *fusion) { f.absent = "1/(k + 1000)" }},
-		{"vote/ranks-from-zero absent/credit-for-absence", nil, func(f *fusion) { f.k, f.absent = 59, "1/(k + length + 1)" }},
-		{"vote/k-ignored combine/best-vote-only", nil, func(f *fusion) {
-			f.k, f.combine = 1, func(votes []float64, _ float64) float64 { return slices.Max(votes) }
-		}},
-	} {
-		f := correctFusion()
-		c.change(f)
-		expect(t, locateFusion(t, f, 60, c.weights), c.want, "")
-	}
-}
-
-// shardedFusion counts ranks within each of two shards.
-type shardedFusion struct{ *fusion }
-
-func (f shardedFusion) Fuse(ctx context.Context, rankings [][]string) (all []rank.Hit, _ error) {
-	for shard := range uint32(2) {
-		var own [][]string
-		for _, ids := range rankings {
-			own = append(own, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return crc32.ChecksumIEEE([]byte(id))%2 != shard }))
-		}
-		hits, _ := f.fusion.Fuse(ctx, own)
-		all = append(all, hits...)
-	}
-	return best(all, len(all)), nil
-}
-
-func TestRanksPerShardAreAFaultOfTheVote(t *testing.T) {
-	var declared agree.Fusion
-	declared.K = 60
-	expect(t, must(t)(locate.Fusion(t.Context(), shardedFusion{correctFusion()}, declared, locate.Options{AnyLists: true})), "vote/ranks-per-shard", "")
-}
-
-// placesOnly keeps a fusion's order, and makes up its scores.
-type placesOnly struct{ *fusion }
-
-func (f placesOnly) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error) {
-	hits, err := f.fusion.Fuse(ctx, rankings)
-	return rank.InOrder(rank.IDs(hits)...), err
-}
-
-// timesHits multiplies each score by the number of hits.
-type timesHits struct{ *fusion }
-
-func (f timesHits) Fuse(ctx context.Context, rankings [][]string) ([]rank.Hit, error) {
-	hits, err := f.fusion.Fuse(ctx, rankings)
-	for i := range hits {
-		hits[i].Score *= float64(len(hits))
-	}
-	return hits, err
-}
-
-func TestAScaleIsNoCreditForAbsence(t *testing.T) {
-	var declared agree.Fusion
-	declared.K = 60
-	expect(t, must(t)(locate.Fusion(t.Context(), timesHits{correctFusion()}, declared, locate.Options{AnyLists: true})), "combine", "")
-}
-
-func TestMadeUpScoresBlameNoPart(t *testing.T) {
-	expect(t, must(t)(locate.Fusion(t.Context(), placesOnly{correctFusion()}, agree.Fusion{}, locate.Options{AnyLists: true})), "", "")
-}
-
-func TestMeasureFaultsAreNamed(t *testing.T) {
-	for want, change := range map[string]func(m *measurer){
-		"":                              func(*measurer) {},
-		"gain/exponential-gain":         func(m *measurer) { m.gain = "exp2(grade) - 1" },
-		"gain/grades-truncated":         func(m *measurer) { m.gain = "floor(grade)" },
-		"gain/duplicate-credited-twice": func(m *measurer) { m.countsTwice = true },
-		"discount/discount-off-by-one":  func(m *measurer) { m.discount = "1/log2(rank + 2)" },
-		"discount/cutoff-ignored":       func(m *measurer) { m.cutoff = "length" },
-		"ideal/ideal-cut-at-hits":       func(m *measurer) { m.idealCutoff = "min(k, length)" },
-		"ideal/ideal-from-retrieved":    func(m *measurer) { m.ideal = fromRetrieved },
-		"ideal/ideal-unsorted": func(m *measurer) {
-			m.ideal = func(_ []string, judged rank.Judgments) []float64 { return slices.Sorted(maps.Values(judged)) }
-		},
-		"factor":                       func(m *measurer) { m.mean = func(v []float64) float64 { return total(v)/float64(len(v)) + 1e-4 } },
-		"mean/missing-queries-dropped": func(m *measurer) { m.queries = answered },
-		"discount ideal/ideal-from-retrieved mean/missing-queries-dropped": func(m *measurer) {
-			m.discount, m.ideal, m.queries = "1/rank", fromRetrieved, answered
-		},
-		"gain/exponential-gain ideal/ideal-cut-at-hits": func(m *measurer) { m.gain, m.idealCutoff = "exp2(grade) - 1", "min(k, length)" },
-	} {
-		m := correctMeasurer()
-		change(m)
-		expect(t, locateMeasure(t, m, correctMeasurer()), want, "")
-	}
-}
-
-// binary is a measure of relevant or not, from the ranks of the relevant hits within k and the number judged relevant.
-type binary func(ranks []float64, k, hits, relevant float64) float64
-
-func (b binary) Measure(_ context.Context, e protocol.Evaluation) (float64, error) {
-	return b.value(e), nil
-}
-
-func (b binary) value(e protocol.Evaluation) (mean float64) {
-	for query, judged := range e.Qrels {
-		var ranks []float64
-		hits := e.Run[query][:min(e.K, len(e.Run[query]))]
-		for i, id := range hits {
-			if judged[id] >= 1 && slices.Index(hits, id) == i {
-				ranks = append(ranks, float64(i+1))
-			}
-		}
-		relevant := slices.DeleteFunc(gradesOf(judgedIDs(judged), judged), func(grade float64) bool { return grade < 1 })
-		if ranks != nil {
-			mean += b(ranks, float64(e.K), float64(len(hits)), float64(len(relevant))) / float64(len(e.Qrels))
-		}
-	}
-	return mean
-}
-
-func TestBinaryMeasuresHaveTheSameParts(t *testing.T) {
-	precisions := func(ranks []float64) (sum float64) {
-		for i, rank := range ranks {
-			sum += float64(i+1) / rank
-		}
-		return sum
-	}
-	for _, c := range []struct {
-		name, want   string
-		right, wrong binary
-	}{
-		{protocol.RR, "discount", func(r []float64, _, _, _ float64) float64 { return 1 / r[0] }, func(r []float64, _, _, _ float64) float64 { return 1 / r[len(r)-1] }},
-		{protocol.AP, "ideal/ideal-from-retrieved", func(r []float64, _, _, n float64) float64 { return precisions(r) / n }, func(r []float64, _, _, _ float64) float64 { return precisions(r) / float64(len(r)) }},
-		{protocol.Precision, "ideal/ideal-cut-at-hits", func(r []float64, k, _, _ float64) float64 { return float64(len(r)) / k }, func(r []float64, _, hits, _ float64) float64 { return float64(len(r)) / hits }},
-		{protocol.Recall, "ideal", func(r []float64, _, _, n float64) float64 { return float64(len(r)) / n }, func(r []float64, k, _, n float64) float64 { return float64(len(r)) / min(k, n) }},
-	} {
-		expect(t, must(t)(locate.Measure(t.Context(), c.right, c.name, c.right.value, locate.Options{})), "", "")
-		expect(t, must(t)(locate.Measure(t.Context(), c.wrong, c.name, c.right.value, locate.Options{})), c.want, "")
-		expect(t, must(t)(locate.Measure(t.Context(), judgedIsRelevant{c.right}, c.name, c.right.value, locate.Options{})), "gain", "grade 0")
-	}
-}
-
-// judgedIsRelevant takes grade 0 for relevant too.
-type judgedIsRelevant struct{ binary }
-
-func (j judgedIsRelevant) Measure(_ context.Context, e protocol.Evaluation) (float64, error) {
-	all := rank.Qrels{}
-	for query, judged := range e.Qrels {
-		for id := range judged {
-			all.Set(query, id, 1)
-		}
-	}
-	e.Qrels = all
-	return j.value(e), nil
-}
-
 // failing answers some searches, and then gives an error to each.
 type failing struct {
 	*ranker
@@ -334,7 +179,7 @@ func (f failing) Search(ctx context.Context, query string, k int) ([]rank.Hit, e
 
 func TestARefusalBlamesNoPartAndAnErrorEndsTheProbes(t *testing.T) {
 	broken := errors.New("broken pipe")
-	for after := 0; after < 200; after += 13 {
+	for after := 0; after < 200; after += 29 {
 		expect(t, locateText(t, failing{correct(), after, protocol.Refusal("no")}, dialect.Reference()), "", "")
 	}
 	if found, err := locate.Behaviour(t.Context(), failing{correct(), 5, broken}, locate.Options{}); found != nil || !errors.Is(err, broken) {

@@ -156,7 +156,7 @@ func (f *formula) explainApart(all []weights) (tf, length explanation) {
 	switch {
 	case depends.summary != "":
 		length = depends
-	case !s.agrees() && !(s.varies() && (tf.summary != "" || f.differs(IDF))):
+	case !s.agrees() && (!s.varies() || tf.summary == "" && !f.differs(IDF)):
 		// A vector's norm is made of tf and idf, and is not to blame for them.
 		length = says("changes the score otherwise than declared")
 	}
