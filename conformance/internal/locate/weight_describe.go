@@ -93,6 +93,8 @@ func (w *weightFit) describe(m weightModel) (tf, length explanation) {
 	switch {
 	case !d.TF.Saturates() || m.curve.of != nil && m.weighAt(w.terms[0][0], 1) == m.weighAt(w.terms[0][0], 2):
 		length = explanation{summary: "does not change the score", declare: tf.declare[:0]}
+	case m.curve.of != nil && !round(d.B):
+		// No one chose that b: it is what is left of a constant in the denominator of tf.
 	case d.B != declared.B:
 		w.fitted.B = d.B
 		length = length.and(describeB(d.B, declared))
