@@ -25,7 +25,7 @@ func TestMisleadingFiles(t *testing.T) {
 		{"quepid-json", "convert judgments ratings.json --to csv", 0, "red shoes,d1,3\n"},
 		{"ranks-as-scores-json", "eval qrels run.json -m RR", 2, "--order rank"},
 		{"ranks-as-scores-json", "eval qrels run.json -m RR --order rank --format trec", 0, "all\t1.0000"},
-		{"ranks-as-scores-json", "check run.json --order rank", 0, ""},
+		{"ranks-as-scores-json", "check run.json --fixture probe", 2, "--order rank"},
 		{"rating-column-as-grade", "compare judged.csv new.run old.run" + gate, 2, `"product_rating", "relevant"`},
 		{"rating-column-as-grade", "compare judged.csv new.run old.run --column grade=relevant" + gate, 1, "FAIL"},
 		{"remedy-reverses-position", "compare qrels new.csv old.csv" + gate, 1, "FAIL"},

@@ -162,3 +162,11 @@ func TestMinusOneIsUnjudgedWithAWord(t *testing.T) {
 	equal(t, readQrels(t, "q 0 a -1.0\nq 0 z 1\n", o), rank.Qrels{"q": {"a": 0, "z": 1}})
 	equal(t, notes, "")
 }
+
+func TestQueriesThatOnlyLookAlikeAreNamed(t *testing.T) {
+	const content, want = "query,docid,score\nred shoes,a,1\nred\u00a0shoes,b,1\n", `"red shoes" and "red\u00a0shoes" look alike`
+	var notes string
+	readQrels(t, content, format.Options{Note: func(note string) { notes += note }})
+	equal(t, strings.Contains(notes, want), true)
+	equal(t, strings.Contains(fmt.Sprint(readRun(t, content, format.Options{}).Source.Warnings), want), true)
+}

@@ -80,14 +80,27 @@ func IsCollection(dir string) bool {
 	return err == nil && info.IsDir() || len(CollectionFiles(os.DirFS(dir))) > 0
 }
 
-// DataFiles lists the paths of a folder's tables, by their extensions and in order of name.
-// It leaves out hidden files, those that a spreadsheet keeps while it is open, and folders.
-func DataFiles(dir string) []string {
-	names := findFiles(os.DirFS(dir), ".", "")
-	for i, name := range names {
-		names[i] = filepath.Join(dir, name)
-	}
-	return names
+// DataFiles lists the paths of the tables in a folder and below it, by their extensions and in order of name.
+// It leaves out what is hidden, and the files that a spreadsheet keeps while it is open.
+func DataFiles(dir string) (paths []string) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case name != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case err != nil || isDataFile(entry): // Reading a folder that cannot be listed will say so.
+			paths = append(paths, filepath.Join(dir, name))
+		}
+		return nil
+	})
+	return paths
+}
+
+// isDataFile is true also of workbooks that cannot be read, so that they are refused and not passed over.
+func isDataFile(entry fs.DirEntry) bool {
+	stem, extension := splitName(entry.Name())
+	extensions := strings.Fields(".jsonl .ndjson .tsv .tab .csv .json .parquet .txt .trec .qrels .xlsx .xlsm .xls .ods .numbers")
+	return !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(stem, "~$") && !strings.EqualFold(stem, "readme") &&
+		(slices.Contains(extensions, extension) || stem == "qrels")
 }
 
 // findFiles lists a folder's data files with the given stem, or with any if that is empty.
@@ -95,9 +108,7 @@ func findFiles(fsys fs.FS, dir, wanted string) []string {
 	entries, _ := fs.ReadDir(fsys, dir) // A folder that is absent has no files.
 	var names []string
 	for _, entry := range entries {
-		stem, extension := splitName(entry.Name())
-		isData := slices.Contains([]string{".jsonl", ".tsv", ".csv", ".json", ".parquet", ".txt", ".trec", ".qrels", ".xlsx", ".ndjson"}, extension)
-		if isData && !entry.IsDir() && !strings.HasPrefix(stem, ".") && !strings.HasPrefix(stem, "~$") && (wanted == "" || stem == wanted) {
+		if stem, _ := splitName(entry.Name()); isDataFile(entry) && (wanted == "" || stem == wanted) {
 			names = append(names, path.Join(dir, entry.Name()))
 		}
 	}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -34,6 +35,18 @@ func newQueryKeys(queries []rank.Query) queryKeys {
 
 // textKey evens out what no one can see: the kind and amount of space, and how accents are composed.
 func textKey(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
+
+// describeLookalikes names two keys that only [textKey] would join, or returns "".
+func describeLookalikes(keys iter.Seq[string]) string {
+	spellings := map[string]string{}
+	for _, key := range slices.Sorted(keys) {
+		if other, seen := spellings[textKey(key)]; seen {
+			return fmt.Sprintf("%+.80q and %+.80q look alike, but count as two queries", other, key)
+		}
+		spellings[textKey(key)] = key
+	}
+	return ""
+}
 
 func (k queryKeys) withText(j judgment) []string {
 	if !j.keyedByText || len(k.byText) == 0 {

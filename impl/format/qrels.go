@@ -110,6 +110,11 @@ func (q *qrelsReader) read(open opener, name string) (map[string]bool, error) {
 				return atLine(j.line, err)
 			}
 		}
+		if len(judgments) > 0 && judgments[0].item.keyedByText {
+			if note := describeLookalikes(maps.Keys(judged)); note != "" {
+				q.options.notef("%s: %s", displayName(name), note)
+			}
+		}
 		return nil
 	})
 	if err == nil {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/rankspec/rankspec/impl/rank"
@@ -98,9 +99,20 @@ func readQuery(r *row) (queryRow, error) {
 		err = refuse("Give the queries ids, or remove the line.", "a query of %d bytes is too long to be its own id", len(query.ID))
 	}
 	if err == nil && r.has(WeightColumn) {
-		if query.Weight, err = r.number(WeightColumn); err == nil && query.Weight <= 0 {
-			err = refuse("Remove the line of a query that does not count.", "the weight %v is not above 0", query.Weight)
-		}
+		query.Weight, err = readWeight(r)
 	}
 	return queryRow{query, r.layout}, err
+}
+
+var groupedThousands = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+
+func readWeight(r *row) (float64, error) {
+	if cell := r.cell(WeightColumn); r.commaDecimals != nil && groupedThousands.Match(cell) {
+		return 0, refuse("Save the counts with no thousands separators, or the weights with other than three decimals.", "the weight %s could be a count in thousands", quote(cell))
+	}
+	weight, err := r.number(WeightColumn)
+	if err == nil && weight <= 0 {
+		return 0, refuse("Remove the line of a query that does not count.", "the weight %v is not above 0", weight)
+	}
+	return weight, err
 }

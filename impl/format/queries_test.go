@@ -44,6 +44,7 @@ func TestBrokenQueriesAreRefused(t *testing.T) {
 		cause string
 	}{
 		"query,count\nhat,0\n":                           {2, "not above 0"},
+		"query;count\nhat;1.200\n":                       {2, "in thousands"},
 		"query,count\nhat,\n":                            {2, "the weight is empty"},
 		"query,total\nhat,1\n":                           {0, `no weight column named "count"`},
 		"q1\that\n":                                      {0, `no weight column named "count"`},

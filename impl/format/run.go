@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/rankspec/rankspec/impl/parallel"
 	"github.com/rankspec/rankspec/impl/rank"
@@ -19,7 +20,13 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 		if err := scan(rows, func() sink { return &runSink{reader: read} }); err != nil {
 			return err
 		}
-		if run, err = read.finish(); err == nil && read.columns.keyedByText && len(o.Queries) > 0 {
+		if run, err = read.finish(); err != nil || !read.columns.keyedByText {
+			return err
+		}
+		if warning := describeLookalikes(slices.Values(run.Queries())); warning != "" {
+			s.warnings.add(warning)
+		}
+		if len(o.Queries) > 0 {
 			run, err = newQueryKeys(o.Queries).keyByID(run)
 		}
 		return err

@@ -129,3 +129,13 @@ func TestBrokenCollectionsAreRefused(t *testing.T) {
 	_, err = format.ReadCollection(filepath.Join(dir, "corpus.tsv"), format.Options{})
 	refused(t, err, 0, "not a folder")
 }
+
+func TestAFolderOfJudgmentsHidesNoTable(t *testing.T) {
+	dir, files := t.TempDir(), map[string]string{}
+	for _, name := range strings.Fields("2027/a.csv b.ods c.tsv.xz qrels README.txt notes.md .git/x.json .hidden.csv ~$b.xlsx") {
+		files[name] = ""
+	}
+	must(t, os.CopyFS(dir, collection(files)))
+	t.Chdir(dir)
+	equal(t, format.DataFiles("."), []string{filepath.Join("2027", "a.csv"), "b.ods", "c.tsv.xz", "qrels"})
+}
