@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -18,67 +19,72 @@ func ReadQueries(path string, o Options) ([]rank.Query, error) {
 	return queries, err
 }
 
-// queryRow is a query and the table that it came from.
-type queryRow struct {
-	rank.Query
-	layout *layout
-}
-
-func readQueries(open opener, name string, o Options) (queries []rank.Query, err error) {
-	err = readTable(open, name, newSchema(queriesKind, o), func(source table) error {
-		rows, err := collect(source, readQuery)
-		if err != nil {
+// readQueries goes row by row, so that a long log takes only the memory of its distinct queries.
+func readQueries(open opener, name string, o Options) ([]rank.Query, error) {
+	list := queryList{places: map[string]int{}}
+	err := readTable(open, name, newSchema(queriesKind, o), func(rows table) error {
+		if err := rows.inOrder(list.add); err != nil || len(list.queries) > 0 {
 			return err
 		}
-		read := len(rows)
-		if rows = slices.DeleteFunc(rows, func(r lined[queryRow]) bool { return r.item.ID == "" }); len(rows) == 0 {
-			return errNoItems("query")
-		} else if len(rows) < read {
-			o.notef("%s: rows with an empty query are left out: %d", displayName(name), read-len(rows))
-		}
-		if l := rows[0].item.layout; !l.has(WeightColumn) {
-			if i := slices.IndexFunc(l.keys, countNames); i >= 0 {
-				o.notef("%s: each query counts once; --column weight=%s would weigh them", displayName(name), l.names[i])
-			}
-		}
-		queries, err = mergeQueries(rows)
-		return err
+		return errNoItems("query")
 	})
-	return queries, err
+	if err != nil {
+		return nil, err
+	}
+	if list.empty > 0 {
+		o.notef("%s: rows with an empty query are left out: %d", displayName(name), list.empty)
+	}
+	if i := slices.IndexFunc(list.first.keys, countNames); i >= 0 && !list.first.has(WeightColumn) {
+		o.notef("%s: each query counts once; --column weight=%s would weigh them", displayName(name), list.first.names[i])
+	}
+	return list.queries, nil
 }
 
-func mergeQueries(rows []lined[queryRow]) ([]rank.Query, error) {
-	var queries []rank.Query
-	var lines []int
-	places, first := map[string]int{}, rows[0]
-	for _, r := range rows {
-		for _, role := range []Role{IDColumn, WeightColumn} {
-			if r.item.layout.has(role) != first.item.layout.has(role) {
-				return nil, atLine(r.line, refuse("Give every query one, or none.", "only one of this line and line %d has the %s column", first.line, role))
-			}
-		}
-		place, seen := places[r.item.ID]
-		if !seen {
-			places[r.item.ID], queries, lines = len(queries), append(queries, r.item.Query), append(lines, r.line)
-			continue
-		}
-		if r.item.layout.has(IDColumn) {
-			return nil, errRepeatedID("query", r.item.ID, lines[place], r.line)
-		}
-		query := &queries[place]
-		if query.Weight += r.item.Weight; math.IsInf(query.Weight, 0) {
-			return nil, atLine(r.line, refuse("Scale the weights down.", "the weights of %s overflow", quote(query.ID)))
-		}
-		for _, split := range r.item.Splits {
-			if !slices.Contains(query.Splits, split) {
-				query.Splits = append(query.Splits, split)
-			}
+type queryList struct {
+	queries []rank.Query
+	lines   []int
+	places  map[string]int
+	// first is the layout of the first query's row.
+	first *layout
+	empty int
+}
+
+func (l *queryList) add(r *row) error {
+	query, err := readQuery(r)
+	if err != nil {
+		return err
+	}
+	if query.ID == "" {
+		l.empty++
+		return nil
+	}
+	l.first = cmp.Or(l.first, r.layout)
+	for _, role := range []Role{IDColumn, WeightColumn} {
+		if r.has(role) != l.first.has(role) {
+			return refuse("Give every query one, or none.", "only one of this line and line %d has the %s column", l.lines[0], role)
 		}
 	}
-	return queries, nil
+	place, seen := l.places[query.ID]
+	switch {
+	case !seen:
+		l.places[query.ID], l.queries, l.lines = len(l.queries), append(l.queries, query), append(l.lines, r.line)
+		return nil
+	case r.has(IDColumn):
+		return errRepeatedID("query", query.ID, l.lines[place], r.line)
+	}
+	merged := &l.queries[place]
+	for _, split := range query.Splits {
+		if !slices.Contains(merged.Splits, split) {
+			merged.Splits = append(merged.Splits, split)
+		}
+	}
+	if merged.Weight += query.Weight; math.IsInf(merged.Weight, 0) {
+		return refuse("Scale the weights down.", "the weights of %s overflow", quote(query.ID))
+	}
+	return nil
 }
 
-func readQuery(r *row) (queryRow, error) {
+func readQuery(r *row) (rank.Query, error) {
 	query := rank.Query{ID: string(r.cell(IDColumn)), Text: string(r.cell(TextColumn))}
 	for column, key := range r.keys {
 		switch key {
@@ -101,7 +107,7 @@ func readQuery(r *row) (queryRow, error) {
 	if err == nil && r.has(WeightColumn) {
 		query.Weight, err = readWeight(r)
 	}
-	return queryRow{query, r.layout}, err
+	return query, err
 }
 
 var groupedThousands = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)

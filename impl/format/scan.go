@@ -25,6 +25,20 @@ func onePart(whole part) table {
 	}
 }
 
+// inOrder hands every row to emit, on one core.
+func (next table) inOrder(emit func(*row) error) error {
+	var buf []byte
+	for {
+		part, err := next(&buf)
+		if err != nil || part == nil {
+			return err
+		}
+		if err := part(emit); err != nil {
+			return err
+		}
+	}
+}
+
 // sink takes one worker's rows. flush follows each part; parts end in no fixed order.
 type sink interface {
 	add(*row) error
