@@ -139,6 +139,13 @@ func TestAdviceIsGivenOnlyWhereItHolds(t *testing.T) {
 	}
 }
 
+func TestHitsInReverseAreOneFinding(t *testing.T) {
+	got := certify(t, edited(t, "reverse=True", "reverse=False"), conformance.Options{Cases: 5})
+	if len(got.Findings) != 1 || got.Findings[0].ID != "ranker/best-first" || !slices.Contains(got.Findings[0].AlsoBreaks, "bm25/scores") {
+		t.Error(got.Err())
+	}
+}
+
 func TestHitsMayComeWithoutScores(t *testing.T) {
 	bare := []string{`{"id": id, "score": scores[id]} for`, "id for"}
 	wantStandings(t, certify(t, edited(t, bare...), conformance.Options{Contract: "lexical", Cases: 8, RequireAll: true}), "true []")

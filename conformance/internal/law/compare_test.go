@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -117,4 +118,14 @@ func TestASmallCounterexampleIsSoughtWhereShrinkingFindsNone(t *testing.T) {
 	if _, err := s.Hold(law, []cases.Case{large}); err != nil || len(s.Findings) != 1 || len(s.Findings[0].Counterexample.Docs) != 3 {
 		t.Errorf("got %+v, %v", s.Findings, err)
 	}
+}
+
+func TestShrinkingStopsAskingOnceItsTimeHasPassed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		asked := 0
+		slow := within(shrinkTime, func(cases.Case) bool { asked++; time.Sleep(shrinkTime / 3); return false })
+		if cases.Shrink(cases.Rotations(1, 100), cases.Attempts, slow); asked != 3 {
+			t.Errorf("asked %d times", asked)
+		}
+	})
 }

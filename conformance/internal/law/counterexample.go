@@ -2,6 +2,7 @@ package law
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rankspec/rankspec/conformance/internal/cases"
 	"github.com/rankspec/rankspec/conformance/internal/locate"
@@ -13,6 +14,8 @@ const (
 	smallSearch = 300
 	// freshAttempts bounds a shrinking that starts the ranker again for each attempt.
 	freshAttempts = 25
+	// shrinkTime bounds it for an engine that takes long over each index.
+	shrinkTime = 30 * time.Second
 )
 
 // StateKept names the fault of a ranker whose answers depend on an index that has been replaced.
@@ -50,14 +53,21 @@ func (r *reproducer) failsAfresh(c cases.Case) bool {
 	return !restarted || r.fails(c)
 }
 
+// within gives up trying cases once the time has passed.
+func within(limit time.Duration, fails func(cases.Case) bool) func(cases.Case) bool {
+	deadline := time.Now().Add(limit)
+	return func(c cases.Case) bool { return time.Now().Before(deadline) && fails(c) }
+}
+
 func (r *reproducer) shrink(c cases.Case) cases.Case {
-	c = cases.Shrink(c, cases.Attempts, r.fails)
+	fails := within(shrinkTime, r.fails)
+	c = cases.Shrink(c, cases.Attempts, fails)
 	if len(c.IDs()) <= cases.Small || r.law.Draw == nil {
 		return c
 	}
 	for small := range r.law.Draw.DrawSmall(r.s.seedOf(r.law)+1, smallSearch) {
-		if r.fails(small) {
-			return cases.Shrink(small, cases.Attempts, r.fails)
+		if fails(small) {
+			return cases.Shrink(small, cases.Attempts, fails)
 		}
 	}
 	return c
@@ -77,7 +87,7 @@ func (r *reproducer) confirm(shrunk, original cases.Case) (_ cases.Case, ok bool
 		}
 	}
 	if at := slices.IndexFunc(candidates, r.failsAfresh); at >= 0 {
-		return cases.Shrink(candidates[at], freshAttempts, r.failsAfresh), true
+		return cases.Shrink(candidates[at], freshAttempts, within(shrinkTime, r.failsAfresh)), true
 	}
 	return shrunk, false
 }

@@ -115,16 +115,19 @@ func (s *Session) FollowsFrom(f Finding) *Finding {
 	if f.ofFormula {
 		ids = append([]string{s.Formula}, ids...)
 	}
+	measuredIn := func(other *Finding) bool {
+		return !slices.ContainsFunc(f.Differences, func(d locate.Difference) bool { return !slices.Contains(other.Differs, d.Part) })
+	}
 	for _, id := range ids {
-		if cause := s.Finding(id); cause != nil && id != f.ID && (f.Fault == "" || slices.Contains(cause.Names(), f.Fault)) {
+		cause := s.Finding(id)
+		if cause != nil && id != f.ID && measuredIn(cause) && (f.Fault == "" || slices.Contains(cause.Names(), f.Fault)) {
 			return cause
 		}
 	}
 	// One measured difference is one finding, at the first law that it breaks.
 	for i := 0; f.Differences != nil && s.Findings[i].ID != f.ID; i++ {
-		earlier := &s.Findings[i]
-		if !slices.ContainsFunc(f.Differs, func(part locate.Part) bool { return !slices.Contains(earlier.Differs, part) }) {
-			return earlier
+		if measuredIn(&s.Findings[i]) {
+			return &s.Findings[i]
 		}
 	}
 	return nil

@@ -35,8 +35,12 @@ func TextSuite(demand law.Demand) Suite {
 	}
 }
 
-// Around returns the shared laws, with a kind's own after those of every reply.
+// Around returns the shared laws, with a kind's own after those of every reply. The first of its own is the formula's, if it has one.
 func (u Suite) Around(own ...law.Law) []law.Law {
+	if u.Lists && !u.NoFormula {
+		// Hits that are sorted the wrong way are cut at the wrong end.
+		own[0].Follows = append(own[0].Follows, bestFirst)
+	}
 	laws := slices.Concat(u.replyLaws(), own, []law.Law{{
 		ID:        "ranker/repeatable",
 		Statement: "Asking again gives exactly the same answer, order inside ties included.",
@@ -68,7 +72,7 @@ func (u Suite) replyLaws() (laws []law.Law) {
 	}
 	return append(laws,
 		every(law.WellFormed, "A list has at most k hits, each of a known document, and none twice.", CheckReply), finite,
-		every("ranker/best-first", "Hits come in order of score, best first. Any order inside a tie is right.", checkBestFirst))
+		every(bestFirst, "Hits come in order of score, best first. Any order inside a tie is right.", checkBestFirst))
 }
 
 func (u Suite) searchLaws() []law.Law {
@@ -88,6 +92,7 @@ func (u Suite) searchLaws() []law.Law {
 }
 
 const (
+	bestFirst  = "ranker/best-first"
 	indexOrder = "ranker/index-order"
 	ownWords   = "ranker/own-words"
 )

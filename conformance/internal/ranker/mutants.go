@@ -28,7 +28,7 @@ func (u Suite) Mutants(own ...law.Mutant) []law.Mutant {
 
 func listMutants() []law.Mutant {
 	return []law.Mutant{{
-		Name: "heap-order", Laws: []string{"ranker/best-first"},
+		Name: "heap-order", Laws: []string{bestFirst},
 		Cause: "The best k hits come worst first, as they leave a heap.",
 		Mutate: func(r *reference.Ranker) {
 			r.AfterTop(func(hits []rank.Hit) []rank.Hit { slices.Reverse(hits); return hits })

@@ -25,7 +25,7 @@ func everyday() []cases.Case { return []cases.Case{cases.Texts("ab", "aaaab", "a
 
 func scoresLaw(id, formula string, draw cases.Generator) law.Law {
 	return law.Law{
-		ID: id, InRunFile: true, Parts: append(slices.Clone(formulaParts), locate.Pruning),
+		ID: id, InRunFile: true, Parts: append(slices.Clone(formulaParts), locate.Pruning, locate.Analysis),
 		Statement: "Every score is the declared formula's, and no better document is left out.",
 		Formula:   []string{formula, idfFormula},
 		Examples:  everyday(), Draw: draw, Probes: func() []cases.Case { return cases.ProbeQueries(1) }, Large: cases.LargeTexts,
