@@ -72,6 +72,10 @@ func (d declared) words() []string {
 	return words
 }
 
+func (d declared) has(key string) bool {
+	return slices.ContainsFunc(d.settings, func(pair string) bool { return strings.HasPrefix(pair, key+"=") })
+}
+
 // with returns the declaration with further settings, each in the place of any with its key.
 func (d declared) with(settings []string) declared {
 	d.settings = slices.Clone(d.settings)
@@ -88,8 +92,8 @@ func (c *certification) candidates() (list []declared) {
 	if found := c.Fit.Identified; found != nil && !c.Reached.Meets(c.Level) {
 		fitted := declared{contract: found.Declaration[1]}
 		for flag := range slices.Chunk(found.Declaration[2:], 2) {
-			// Weights of 1 say nothing, but would fix the number of lists.
-			if flag[1] != "weights=1,1" || slices.Contains(given.settings, flag[1]) {
+			// Weights of 1 say nothing, but would fix the number of lists where that was free.
+			if flag[1] != "weights=1,1" || given.has("weights") {
 				fitted.settings = append(fitted.settings, flag[1])
 			}
 		}
