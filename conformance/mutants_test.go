@@ -74,6 +74,9 @@ func TestEachMutantIsCaughtShrunkAndNamed(t *testing.T) {
 	seed := baseSeed()
 	eachMutant(t, func(contract string, m law.Mutant) {
 		seed++
+		if m.Name == law.SizeLimit && m.Laws[0] != "bm25/scores" && m.Laws[0] != "recall/value" {
+			return // These take long, and TestARankerThatIsRightOnlyOnSmallInputsFails has their like.
+		}
 		options := conformance.Options{Contract: contract, Settings: m.Under, Seed: seed, Cases: 6}
 		if contract == "dense" {
 			options.Settings = append(options.Settings, "recall.documents=200", "embedder=supplied")
