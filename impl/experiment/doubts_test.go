@@ -70,3 +70,9 @@ func TestRunsOfOtherQueriesAreRefused(t *testing.T) {
 	c.Collections[0].Queries, c.Collections[0].Qrels = []rank.Query{{ID: "q1"}}, rank.Qrels{"topic-1": {"good": 1}}
 	expectRefusal(t, c, "topic-1")
 }
+
+func TestOneFileIsNotItsOwnBaseline(t *testing.T) {
+	c, path := between("good", "", "P@1", experiment.Requirement{Goal: experiment.NotWorse}), fileOf(t, "a.run", "q1 Q0 good 1 1 a\n")
+	c.Runs = experiment.Files(path, path)
+	expectRefusal(t, c, "one and the same")
+}

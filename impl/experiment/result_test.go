@@ -89,6 +89,12 @@ func TestAModelsOutcomeSaysHowManyWrongLabelsWouldUndoIt(t *testing.T) {
 	g.Expect([]*experiment.FlipNumber{open.Gate.Model.WrongLabels, open.Model.WrongLabels}).To(HaveEach(BeNil()))
 }
 
+func TestAProofsReportCountsWinsByPeoplesGradesAlone(t *testing.T) {
+	c := between("bad, bad, x", "good, good, bad", "P@1", isBetter)
+	c.Collections = append(c.Collections, labels.Collection{Name: "a model", ByModel: true, Collection: rank.Collection{Qrels: rank.Qrels{"q3": {"x": 1}}}})
+	NewWithT(t).Expect(experiment.Gate(c)).To(MatchError(And(ContainSubstring("not significant"), ContainSubstring("0 won, 1 tied, 2 lost"))))
+}
+
 func TestWhatPeopleCouldNotTellIsNotPickedAgain(t *testing.T) {
 	c := between("x", "y", "P@1", isBetter)
 	c.Collections[0].CannotTell = []store.Item{{Query: "q1", Doc: "x"}}

@@ -67,7 +67,7 @@ func (x *Index) register(docs []rank.Document, batch []entry) error {
 	for i, e := range batch {
 		numbers[e.position()] = len(x.ids) + i
 	}
-	ids := append(x.ids, make([]string, len(docs))...)
+	ids := slices.Grow(x.ids, len(docs))[:len(x.ids)+len(docs)]
 	for i := range docs {
 		id := docs[i].ID
 		if _, taken := x.numbers[id]; taken || id == "" {
