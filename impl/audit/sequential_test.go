@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -96,29 +95,31 @@ func TestNoAnswerTakesAPurseBelowItsReserve(t *testing.T) {
 	}
 }
 
-func TestQueriesAreDrawnInProportionToRatesThatChange(t *testing.T) {
-	random := rand.NewPCG(1, 2)
-	entries := make([]entry, 3)
-	for i := range entries {
-		entries[i].clock = -math.Log(uniform(random))
-	}
-	// The rates depend on the last draw, as an audit's do.
-	rates := [3][]float64{{1, 0, 3}, {2, 1, 1}, {5, 4, 1}}
-	var counts [3][3]float64
-	last := 0
-	for range 60_000 {
-		for i := range entries {
-			entries[i].rate = rates[last][i]
+// Clocks carry over from round to round, so each draw must forget which query came last.
+func TestQueriesAreDrawnWithTheChancesThatTheBetsAssume(t *testing.T) {
+	in, truth := smallInput(t, "nDCG@3")
+	// Each sum is of how often something happened less its chance: query 0, 1 or 2, or the last one again.
+	var surplus, variance [4]float64
+	for key := range 3000 {
+		test, err := newSequentialTest(in, in.Pairs, fmt.Append(nil, key))
+		if err != nil {
+			t.Fatal(err)
 		}
-		drawn := draw(entries)
-		entries[drawn].clock = -math.Log(uniform(random))
-		counts[last][drawn]++
-		last = drawn
+		for last := 0; test.waiting() && test.rounds < 3; {
+			for event, query := range [4]int{0, 1, 2, last} {
+				chance := test.entries[query].rate / test.terms.totalRate
+				surplus[event], variance[event] = surplus[event]-chance, variance[event]+chance*(1-chance)
+				if test.drawn == query {
+					surplus[event]++
+				}
+			}
+			last = test.drawn
+			play(t, test, test.rounds+1, func(q Question) *float64 { return new(truth[q.Query][q.Doc]) })
+		}
 	}
-	for last, want := range [3][]float64{{0.25, 0, 0.75}, {0.5, 0.25, 0.25}, {0.5, 0.4, 0.1}} {
-		n := counts[last][0] + counts[last][1] + counts[last][2]
-		if !slices.EqualFunc(counts[last][:], want, func(count, share float64) bool { return math.Abs(count/n-share) < 0.015 }) {
-			t.Errorf("after query %d the draws were %v, want shares of %v", last, counts[last], want)
+	for event := range surplus {
+		if z := surplus[event] / math.Sqrt(variance[event]); !(math.Abs(z) < 4) {
+			t.Errorf("event %d is %.1f standard errors from its chance", event, z)
 		}
 	}
 }

@@ -180,7 +180,8 @@ func (o *swingOrder) swing(i int) float64 {
 
 // matters is true also of a document at the same rank in both lists, while it can raise the ideal.
 func (r ratio) matters(m *model, p *pool, u unjudgedDoc) bool {
-	return u.swing != 0 || r.normalised && !(m.hasCutIdeal() && p.atLeast[m.top()] >= m.Measure.Cutoff)
+	idealIsFull := m.hasCutIdeal() && p.atLeast[m.top()] >= m.Measure.Cutoff
+	return u.swing != 0 || r.normalised && !idealIsFull
 }
 
 func (r ratio) estimate(m *model, p *pool, gains []float64) float64 {
