@@ -206,7 +206,7 @@ func (d *Decision) minFlipLine() string {
 	if d.Undo == nil {
 		return ""
 	}
-	return fmt.Sprintf("Relevant documents needed to undo the provisional result: %s; --min-flip is %d.", d.Undo.text(), d.MinFlip)
+	return fmt.Sprintf("Relevant documents needed to undo the provisional result: %s; --min-flip is %d.", d.Undo.flipText(), d.MinFlip)
 }
 
 func (x *Experiment) alphaLine(d *Decision) string {

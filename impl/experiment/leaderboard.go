@@ -135,7 +135,7 @@ func (l *Leaderboard) pairTable() report.Table {
 	}
 	for _, pair := range l.Pairs {
 		row := slices.Concat([]string{pair.A, pair.B}, pair.cells(),
-			[]string{pair.FlipNumber.text(), report.PValue(pair.TTest.Holm), report.PValue(pair.Randomisation.Holm), string(pair.OpenVerdict)})
+			[]string{pair.flipText(), report.PValue(pair.TTest.Holm), report.PValue(pair.Randomisation.Holm), string(pair.OpenVerdict)})
 		table.Rows = append(table.Rows, row[:len(table.Header)])
 	}
 	return table

@@ -123,8 +123,9 @@ func (c Config) rules(shared []namedMeasure) ([]rule, error) {
 			rules = append(rules, rule{Requirement: r, name: fmt.Sprintf("gate/%s/%s/%s", r.Goal, r.Query, r.Doc)})
 			continue
 		}
-		measures, err := shared, error(nil)
+		measures := shared
 		if r.Measure != "" {
+			var err error
 			if measures, err = c.parseMeasures(r.Measure); err != nil {
 				return nil, err
 			}

@@ -91,7 +91,7 @@ func (r *Result) lead() string {
 	case r.FlipExact:
 		return fmt.Sprintf("%s%d of %s could erase that.", lead, *r.Flip, pool)
 	}
-	return fmt.Sprintf("%sit takes %s of %s to erase that (a proven range, not the exact number).", lead, r.FlipNumber.text(), pool)
+	return fmt.Sprintf("%sit takes %s of %s to erase that (a proven range, not the exact number).", lead, r.flipText(), pool)
 }
 
 func (r *Result) addAgreement(out *report.Report) {

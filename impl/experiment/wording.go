@@ -56,7 +56,7 @@ func (r Range) cells() []string {
 	return []string{report.Difference(r.Provisional), report.Difference(r.Min), report.Difference(r.Max), verdict}
 }
 
-func (n FlipNumber) text() string {
+func (n FlipNumber) flipText() string {
 	switch {
 	case n.Flip == nil:
 		return "-"
@@ -76,7 +76,7 @@ func wrongLabelsText(n *FlipNumber) string {
 	case n.Flip == nil:
 		return " No mistake in the labels could undo that."
 	}
-	return fmt.Sprintf(" Wrong labels needed to undo that: %s.", n.text())
+	return fmt.Sprintf(" Wrong labels needed to undo that: %s.", n.flipText())
 }
 
 func theseQueries(n int, kind string) string {

@@ -18,9 +18,6 @@ func addFormatFlag(cmd *cobra.Command, format *report.Format, extra ...report.Fo
 	addChoiceFlag(cmd, format, "format", report.Text, "report format", formats...)
 }
 
-// nothingRequired stands in JUnit for a command that checks nothing.
-var nothingRequired = report.Case{Status: report.Skip, Name: "gate", Summary: "nothing was required"}
-
 // printResult writes a result to standard output: as JSON, or else as the report that view makes of it.
 func printResult[T any](cmd *cobra.Command, format report.Format, result T, view func() *report.Report) error {
 	if format == report.JSON {
