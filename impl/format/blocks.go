@@ -53,11 +53,11 @@ func (b *blocks) read(buf *[]byte) (block, error) {
 	*buf = append((*buf)[:0], b.carry...)
 	data, end := *buf, 0
 	for end == 0 && !b.ended {
-		if len(data) > MaxLine {
+		if len(data) > maxLine {
 			return block{}, atLine(b.line, errLongLine())
 		}
 		// Doubling keeps the work on a long record in step with its length.
-		size := min(max(blockSize, 2*len(data)), MaxLine+1)
+		size := min(max(blockSize, 2*len(data)), maxLine+1)
 		data = slices.Grow(data, size-len(data))
 		n, err := io.ReadFull(b.text, data[len(data):size])
 		data = data[:len(data)+n]
@@ -77,7 +77,7 @@ func (b *blocks) read(buf *[]byte) (block, error) {
 }
 
 func errLongLine() error {
-	return refuse("Check that this is the right file, and that no quote is left open.", "a line or value is longer than the limit of %d MiB", MaxLine>>20)
+	return refuse("Check that this is the right file, and that no quote is left open.", "a line or value is longer than the limit of %d MiB", maxLine>>20)
 }
 
 const encodingRemedy = "Save the file as UTF-8."

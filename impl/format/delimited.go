@@ -65,8 +65,8 @@ func afterLastRecord(data []byte) int {
 // parse starts a new CSV reader after each comment, which may hold anything, even an open quote.
 func (d *delimited) parse(b block, emit func(*row) error) error {
 	// Only a long record makes a block this large. The CSV reader would spend 40 bytes on each empty cell.
-	if len(b.data) > MaxSeparators && bytes.Count(b.data, []byte{d.separator}) > MaxSeparators {
-		return atLine(b.line, refuse("Check that the file has kept its line ends.", "a record is past the limit of %d separators", MaxSeparators))
+	if len(b.data) > maxSeparators && bytes.Count(b.data, []byte{d.separator}) > maxSeparators {
+		return atLine(b.line, refuse("Check that the file has kept its line ends.", "a record is past the limit of %d separators", maxSeparators))
 	}
 	for len(b.data) > 0 {
 		used, err := d.parseUntilComment(b, emit)

@@ -183,7 +183,7 @@ type lineTracker struct {
 }
 
 func (t *lineTracker) Read(p []byte) (int, error) {
-	if t.pending.Len() > MaxLine {
+	if t.pending.Len() > maxLine {
 		return 0, errLongLine()
 	}
 	// Filling p spares the decoder from moving a long value about after every few kilobytes.

@@ -101,7 +101,7 @@ func (j *jsonRecords) hasNames(names []string) bool {
 
 func (j *jsonRecords) readMembers(decoder *jsontext.Decoder) error {
 	return eachMember(decoder, &j.text, func(name []byte) error {
-		if len(j.names) == MaxColumns {
+		if len(j.names) == maxColumns {
 			return errManyColumns()
 		}
 		kind := decoder.PeekKind()

@@ -32,10 +32,10 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"open quote":  {"qid,docid,score\nq,\"", strings.Repeat("x", 99) + "\n", "longer than the limit of 64 MiB"},
 		"JSON string": {`{"q": {"`, "x", "longer than the limit of 64 MiB"},
 		"nesting":     {`[{"more": `, "[", "exceeded max depth"},
-		"columns":     {strings.Repeat("x ", MaxColumns+1), "\n", "limit of 10000 columns"},
+		"columns":     {strings.Repeat("x ", maxColumns+1), "\n", "limit of 10000 columns"},
 		"fields":      {"[{", `"a": 1,`, "limit of 10000 columns"},
-		"separators":  {"qid,docid,score\n" + strings.Repeat(",", MaxSeparators+1), "\n", "limit of 1048576 separators"},
-		"id":          {"q Q0 " + strings.Repeat("x", MaxID+1) + " 1 1 t\n", "\n", "limit of 16 KiB"},
+		"separators":  {"qid,docid,score\n" + strings.Repeat(",", maxSeparators+1), "\n", "limit of 1048576 separators"},
+		"id":          {"q Q0 " + strings.Repeat("x", maxID+1) + " 1 1 t\n", "\n", "limit of 16 KiB"},
 		"expansion":   {"", string(comments), "limit of 200 times its size"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -50,7 +50,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 }
 
 func TestAFilePastTheSizeLimitIsRefused(t *testing.T) {
-	nearlyFull := &stream{name: "large", plain: strings.NewReader("xy"), size: MaxSize - 1, file: countedFile{size: MaxSize}}
+	nearlyFull := &stream{name: "large", plain: strings.NewReader("xy"), size: maxSize - 1, file: countedFile{size: maxSize}}
 	if _, err := io.ReadAll(nearlyFull); err == nil || !strings.Contains(err.Error(), "limit of 64 GiB") {
 		t.Fatalf("got %v", err)
 	}

@@ -25,7 +25,7 @@ const (
 )
 
 // Open returns the bytes of a file, a pipe or standard input, decompressed if they are gzip, zstd, xz or bzip2.
-// Reading fails past [MaxSize] or [MaxExpansion], and where a compressed stream is damaged or cut off.
+// Reading fails past the limits on size and expansion, and where a compressed stream is damaged or cut off.
 func Open(path string) (io.ReadCloser, error) {
 	file := io.NopCloser(os.Stdin)
 	if path != Stdin {
@@ -120,8 +120,8 @@ func (s *stream) read(p []byte) (int, error) {
 	n, err := s.plain.Read(p)
 	s.size += int64(n)
 	switch {
-	case s.size > MaxSize:
-		return 0, inFile(s.name, refuse("Split it.", "the file is larger than the limit of %d GiB", MaxSize>>30))
+	case s.size > maxSize:
+		return 0, inFile(s.name, refuse("Split it.", "the file is larger than the limit of %d GiB", maxSize>>30))
 	case s.size > expandedSize(s.file.size):
 		return 0, inFile(s.name, errExpansion())
 	case err == nil || errors.Is(err, io.EOF):
@@ -133,10 +133,10 @@ func (s *stream) read(p []byte) (int, error) {
 }
 
 // expandedSize is the most that so many compressed bytes may grow to.
-func expandedSize(compressed int64) int64 { return MaxLine + MaxExpansion*compressed }
+func expandedSize(compressed int64) int64 { return maxLine + maxExpansion*compressed }
 
 func errExpansion() error {
-	return refuse("If it is sound, store it without compression.", "the file expands past the limit of %d times its size", MaxExpansion)
+	return refuse("If it is sound, store it without compression.", "the file expands past the limit of %d times its size", maxExpansion)
 }
 
 func (s *stream) damaged(err error) error {

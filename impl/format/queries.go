@@ -101,7 +101,7 @@ func readQuery(r *row) (rank.Query, error) {
 	var err error
 	if r.has(IDColumn) {
 		err = r.checkIDs(IDColumn)
-	} else if query.ID = textKey(query.Text); len(query.ID) > MaxID {
+	} else if query.ID = textKey(query.Text); len(query.ID) > maxID {
 		err = refuse("Give the queries ids, or remove the line.", "a query of %d bytes is too long to be its own id", len(query.ID))
 	}
 	if err == nil && r.has(WeightColumn) {

@@ -23,7 +23,7 @@ func (r *row) cell(role Role) []byte {
 	return nil
 }
 
-func isID(cell []byte) bool { return len(cell) > 0 && len(cell) <= MaxID }
+func isID(cell []byte) bool { return len(cell) > 0 && len(cell) <= maxID }
 
 // checkIDs refuses an id that is empty or past the limit.
 func (r *row) checkIDs(roles ...Role) error {
@@ -32,7 +32,7 @@ func (r *row) checkIDs(roles ...Role) error {
 		case len(id) == 0:
 			return refuse("Fill it in or remove the line.", "the %s column is empty", role)
 		case !isID(id):
-			return refuse(fmt.Sprintf("If that is not the id, name its column with --column %s=NAME.", role), "an id of %d bytes is past the limit of %d KiB", len(id), MaxID>>10)
+			return refuse(fmt.Sprintf("If that is not the id, name its column with --column %s=NAME.", role), "an id of %d bytes is past the limit of %d KiB", len(id), maxID>>10)
 		}
 	}
 	return nil

@@ -62,7 +62,7 @@ func (s *similarLines) next() (doc, docEnd, position int, score float64, end int
 	}
 	docEnd = nextBlank(text, doc)
 	separator := s.prefix[doc-1]
-	if docEnd == doc || docEnd-doc > MaxID || docEnd == len(text) || text[docEnd] != separator {
+	if docEnd == doc || docEnd-doc > maxID || docEnd == len(text) || text[docEnd] != separator {
 		return 0, 0, 0, 0, 0
 	}
 	whole, digits := leadingDigits(text[docEnd+1:], 0)

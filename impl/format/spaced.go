@@ -116,7 +116,7 @@ func (s *spaced) parseUnusual(number int, line []byte, emit func(*row) error) er
 		return nil
 	case r.cells[0][0] == '#':
 		return s.checkComment(r)
-	case len(r.cells) > MaxColumns:
+	case len(r.cells) > maxColumns:
 		return errManyColumns()
 	case fits:
 		return emit(r)
@@ -172,7 +172,7 @@ func (s *spaced) checkEnding(data []byte) error {
 func splitSpaced(line []byte) [][]byte {
 	var cells [][]byte
 	for cell := range bytes.FieldsFuncSeq(line, isBlank) {
-		if cells = append(cells, cell); len(cells) > MaxColumns {
+		if cells = append(cells, cell); len(cells) > maxColumns {
 			break
 		}
 	}

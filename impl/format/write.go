@@ -184,13 +184,13 @@ func isPlainID(id string) bool {
 			return false
 		}
 	}
-	return id != "" && len(id) <= MaxID && !strings.HasPrefix(id, textMark)
+	return id != "" && len(id) <= maxID && !strings.HasPrefix(id, textMark)
 }
 
 // unreadable says why no reader would take an id, if that is so.
 func unreadable(id string) string {
 	switch {
-	case id == "" || len(id) > MaxID:
+	case id == "" || len(id) > maxID:
 		return "it is empty or too long"
 	case !utf8.ValidString(id):
 		return "it is not UTF-8"

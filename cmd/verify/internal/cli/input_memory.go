@@ -46,10 +46,14 @@ func tuneGC(paths []string) (restore func()) {
 	}
 }
 
-// keepGCTight is for work on large files that allocates little beside them.
+// keepGCTight is for work on large files that allocates little beside them. It may use what reading has
+// left free, and then keeps the peak near what is live.
 func keepGCTight(paths []string) {
-	if inputSize(paths) >= largeInput {
-		debug.SetGCPercent(tightGCPercent)
-		runtime.GC() // The work can then reuse what reading has left.
+	if inputSize(paths) < largeInput {
+		return
 	}
+	var heap runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&heap)
+	debug.SetGCPercent(max(tightGCPercent, int(100*(heap.HeapIdle-heap.HeapReleased)/heap.HeapInuse)))
 }

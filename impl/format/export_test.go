@@ -1,0 +1,4 @@
+package format
+
+// The limits, for the tests outside the package.
+const ()
