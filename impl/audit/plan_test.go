@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -81,9 +82,18 @@ func TestTheMethodStillAsksTheSameQuestions(t *testing.T) {
 		"Success@3": "9291e40c26818d72c1bfea3d56a15b7d",
 		"RBP":       "c7b695ef498a7d68d3088f2899cc8218",
 		"AP":        "c8656cffb885bdebb1415c454438170e",
+
+		"nDCG@8, nothing judged":       "c37392ae941b2edec6209f390e97b8eb",
+		"nDCG@8, only relevant judged": "e92330b94bef380a10ae5d1ef2ee8414",
 	} {
-		trial := madeUpTrial(t, name)
+		measureName, start, _ := strings.Cut(name, ", ")
+		trial := madeUpTrial(t, measureName)
 		trial.Risk = 1e-9
+		for _, pair := range trial.Pairs {
+			maps.DeleteFunc(pair.Judgments, func(_ string, grade float64) bool {
+				return start == "nothing judged" || start == "only relevant judged" && grade == 0
+			})
+		}
 		a := trial.start(t)
 		trial.answerSome(t, a, math.MaxInt)
 		if got := a.Plan().Checksum; got != want {
