@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/rankspec/rankspec/impl/internal/spreadsheet"
 )
 
 // delimited reads the rows under a header of CSV or TSV.
@@ -148,7 +150,7 @@ func (d *delimited) emitRecord(r *row, record []string, text *[]byte, emit func(
 	*text, r.cells = (*text)[:0], r.cells[:0]
 	for _, cell := range record[:d.fewest] {
 		start := len(*text)
-		*text = append(*text, unguard(cell)...)
+		*text = append(*text, spreadsheet.Unguard(cell)...)
 		r.cells = append(r.cells, (*text)[start:])
 	}
 	return emit(r)

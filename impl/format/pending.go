@@ -48,14 +48,37 @@ type runReader struct {
 	// mixed is the error for a query whose hits name two systems.
 	mixed   error
 	options Options
+	early   map[string]*finishedQuery
+	tags    []string
+	tagIDs  map[string]tagID
 }
 
-// binPlace is where a query's hits go, unless it was finished early and has not returned.
+func newRunReader(s schema) *runReader {
+	return &runReader{
+		places: map[string]binPlace{}, early: map[string]*finishedQuery{}, tags: []string{""}, tagIDs: map[string]tagID{"": 0},
+		warnings: s.warnings, options: s.Options,
+	}
+}
+
+// binPlace is where a query's hits go. It has no bin while the query stands finished early.
 type binPlace struct {
-	bin      *bin
-	member   byte
-	tag      string
-	finished *finishedQuery
+	bin    *bin
+	tag    tagID
+	member byte
+}
+
+// tagID is a system's name as an index of the reader's tags. Hits that name none have 0.
+type tagID int32
+
+func (r *runReader) tagID(name string) tagID {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	id, known := r.tagIDs[name]
+	if !known {
+		id = tagID(len(r.tags))
+		r.tagIDs[name], r.tags = id, append(r.tags, name)
+	}
+	return id
 }
 
 const (
@@ -66,15 +89,16 @@ const (
 	ownBinBytes = 2 << 10
 )
 
-func (r *runReader) add(query, hits []byte, tag string) {
+func (r *runReader) add(query, hits []byte, tag tagID) {
 	place, known := r.places[string(query)]
-	if known && tag != place.tag && tag != "" && place.tag != "" && r.mixed == nil {
+	if known && tag != place.tag && tag != 0 && place.tag != 0 && r.mixed == nil {
 		r.mixed = refuse("Split the file into one run for each system. If the column means something else, rename or remove it.",
-			"query %s has hits from several systems: %s and %s", quote(query), quote(min(tag, place.tag)), quote(max(tag, place.tag)))
+			"query %s has hits from several systems: %s and %s", quote(query), quote(min(r.tags[tag], r.tags[place.tag])), quote(max(r.tags[tag], r.tags[place.tag])))
 	}
 	if place.bin == nil {
-		if place.finished != nil {
-			hits = append(place.finished.appendPending(nil), hits...)
+		if known {
+			hits = append(r.early[string(query)].appendPending(nil), hits...)
+			delete(r.early, string(query))
 		}
 		place = r.place(string(query), tag, len(hits) < ownBinBytes)
 	}
@@ -85,15 +109,15 @@ func (r *runReader) add(query, hits []byte, tag string) {
 	place.bin.add(hits)
 }
 
-func (r *runReader) addFinished(query *finishedQuery, tag string) {
+func (r *runReader) addFinished(query *finishedQuery, tag tagID) {
 	if _, known := r.places[query.id]; known {
 		r.add([]byte(query.id), query.appendPending(nil), tag)
 	} else {
-		r.places[query.id] = binPlace{finished: query, tag: tag}
+		r.places[query.id], r.early[query.id] = binPlace{tag: tag}, query
 	}
 }
 
-func (r *runReader) place(query, tag string, share bool) binPlace {
+func (r *runReader) place(query string, tag tagID, share bool) binPlace {
 	// The first queries stay apart, so that a run of a few large ones is finished on all cores.
 	if !share || len(r.bins) < binQueries || len(r.bins[len(r.bins)-1].queries) == binQueries {
 		r.bins = append(r.bins, &bin{})

@@ -16,7 +16,7 @@ func readRun(open opener, path string, o Options) (*rank.Run, error) {
 	var run *rank.Run
 	s := newSchema(runKind, o)
 	err := readTable(open, path, s, func(rows table) (err error) {
-		read := &runReader{places: map[string]binPlace{}, warnings: s.warnings, options: o}
+		read := newRunReader(s)
 		if err := scan(rows, func() sink { return &runSink{reader: read} }); err != nil {
 			return err
 		}
@@ -70,7 +70,9 @@ type runSink struct {
 	// stretches divides hits wherever the query or the tag changes. Their ids are in queries.
 	stretches []stretch
 	queries   []byte
-	tag       string
+	// tag is the last row's.
+	tag     tagID
+	tagName string
 	// layout is the last row's, and columns sums up all so far.
 	layout  *layout
 	columns runColumns
@@ -82,7 +84,7 @@ type runSink struct {
 
 type stretch struct {
 	queryStart, hitStart int
-	tag                  string
+	tag                  tagID
 }
 
 // runColumns has the first line with and without scores and with ranks, or 0, and the first tag.
@@ -98,9 +100,13 @@ func (s *runSink) add(r *row) error {
 	if cell := r.cell(warningColumn); len(cell) > 0 {
 		s.reader.warnings.addCell(cell)
 	}
+	if tag := r.cell(tagColumn); string(tag) != s.tagName {
+		s.tagName = string(tag)
+		s.tag = s.reader.tagID(s.tagName)
+	}
 	if !isID(query) || !isID(doc) {
 		if isID(query) && len(doc)+len(r.cell(RankColumn))+len(r.cell(ScoreColumn)) == 0 {
-			s.keep(query, nil, r.cell(tagColumn), 0, 0, r.line) // A query alone records an empty list.
+			s.keep(query, nil, 0, 0, r.line) // A query alone records an empty list.
 			return nil
 		}
 		return r.checkIDs(QueryColumn, DocColumn)
@@ -120,22 +126,19 @@ func (s *runSink) add(r *row) error {
 		s.columns.note(r)
 	}
 	if len(r.similar.text) == 0 || !s.readSimilar(r, score, position) {
-		s.keep(query, doc, r.cell(tagColumn), score, position, r.line)
+		s.keep(query, doc, score, position, r.line)
 	}
 	s.midBlock = true
 	return nil
 }
 
-func (s *runSink) keep(query, doc, tag []byte, score float64, position, line int) {
+func (s *runSink) keep(query, doc []byte, score float64, position, line int) {
 	if len(s.hits) > blockSize {
 		s.flush()
 	} else if s.hits == nil {
 		s.hits = make([]byte, 0, blockSize)
 	}
-	if n := len(s.stretches); n == 0 || string(query) != string(s.queries[s.stretches[n-1].queryStart:]) || string(tag) != s.tag {
-		if string(tag) != s.tag {
-			s.tag = string(tag)
-		}
+	if n := len(s.stretches); n == 0 || string(query) != string(s.queries[s.stretches[n-1].queryStart:]) || s.tag != s.stretches[n-1].tag {
 		s.stretches = append(s.stretches, stretch{queryStart: len(s.queries), hitStart: len(s.hits), tag: s.tag})
 		s.queries = append(s.queries, query...)
 	}

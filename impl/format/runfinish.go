@@ -64,12 +64,8 @@ func (r *runReader) finish() (*rank.Run, error) {
 
 // warnOfSystems is for a run whose queries each name one system, but not all the same.
 func (r *runReader) warnOfSystems() {
-	tags := map[string]bool{}
-	for _, place := range r.places {
-		tags[place.tag] = true
-	}
-	if delete(tags, ""); len(tags) > 1 {
-		r.warnings.add("its queries come from several systems: " + sample(slices.Sorted(maps.Keys(tags)), 3))
+	if len(r.tags) > 2 {
+		r.warnings.add("its queries come from several systems: " + sample(slices.Sorted(slices.Values(r.tags[1:])), 3))
 	}
 }
 
@@ -86,14 +82,8 @@ func (r *runReader) finishBins(o Options, swap bool) []*finishedQuery {
 		}
 		*r.bins[i] = bin{}
 	})
-	finished := make([]*finishedQuery, 0, len(r.places))
-	for _, place := range r.places {
-		if place.finished != nil {
-			finished = append(finished, place.finished)
-		}
-	}
-	r.places = nil
-	finished = append(finished, slices.Concat(byBin...)...)
+	finished := slices.AppendSeq(slices.Concat(byBin...), maps.Values(r.early))
+	r.places, r.early = nil, nil
 	slices.SortStableFunc(finished, func(a, b *finishedQuery) int { return cmp.Compare(a.line, b.line) })
 	return finished
 }

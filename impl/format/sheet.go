@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/format/internal/codec"
+	"github.com/rankspec/rankspec/impl/internal/spreadsheet"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -30,7 +31,7 @@ type SheetRow struct {
 // WriteCSV puts the rubric in further columns, so that the header stays on the first line: the
 // meanings in every row, which outlasts sorting, and the instructions in the first.
 func (s Sheet) WriteCSV(w io.Writer) error {
-	table, err := s.table(guardID, guard)
+	table, err := s.table(spreadsheet.GuardID, spreadsheet.Guard)
 	if err != nil {
 		return err
 	}
@@ -44,10 +45,10 @@ func (s Sheet) WriteCSV(w io.Writer) error {
 		}
 	}
 	if meanings := s.meanings(); meanings != nil {
-		addColumn("grade_meanings", guard(sheetText(strings.Join(meanings, " | "))), len(s.Rows))
+		addColumn("grade_meanings", spreadsheet.Guard(sheetText(strings.Join(meanings, " | "))), len(s.Rows))
 	}
 	if s.Rubric.Instructions != "" {
-		addColumn("instructions", guard(sheetText(s.Rubric.Instructions)), 1)
+		addColumn("instructions", spreadsheet.Guard(sheetText(s.Rubric.Instructions)), 1)
 	}
 	// Without a byte-order mark, Excel reads UTF-8 in the system's code page, and changes ids such as Zoë.
 	if !isASCII(table) {
@@ -65,8 +66,8 @@ func (s Sheet) WriteWorkbook(w io.Writer) error {
 	}
 	// A workbook's cells have a type, so only our own reader needs any mark.
 	markID := func(id string) string {
-		if isGuarded(id) || strings.HasPrefix(id, "#") {
-			return textMark + id
+		if spreadsheet.Unguard(id) != id || strings.HasPrefix(id, "#") {
+			return spreadsheet.Guard(id)
 		}
 		return id
 	}
@@ -85,7 +86,7 @@ func (s Sheet) table(protectID, protectText func(string) string) ([][]string, er
 	table := [][]string{{"query_id", "doc_id", "grade", "query_text", "title", "text"}}
 	for _, r := range s.Rows {
 		for _, id := range []struct{ noun, text string }{{"query", r.Query}, {"document", r.Doc}} {
-			if why := cmp.Or(unreadable(id.text), unfitForTable(id.text, guardID)); why != "" {
+			if why := cmp.Or(unreadable(id.text), unfitForTable(id.text, spreadsheet.GuardID)); why != "" {
 				return nil, cannotCarry(CSV, id.noun, id.text, why)
 			}
 		}

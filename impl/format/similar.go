@@ -45,7 +45,7 @@ func (s *runSink) readSimilar(r *row, score float64, position int) bool {
 		return true
 	}
 	for i, hit := range q.hits {
-		s.keep(r.cell(QueryColumn), []byte(hit.ID), r.cell(tagColumn), hit.Score, int(q.ranks[i]), firstLine+i)
+		s.keep(r.cell(QueryColumn), []byte(hit.ID), hit.Score, int(q.ranks[i]), firstLine+i)
 	}
 	return true
 }
@@ -114,10 +114,6 @@ func (s *runSink) finishEarly(r *row, firstLine int) bool {
 		return false
 	}
 	finished.firstRank = q.ranks[0]
-	if tag := r.cell(tagColumn); string(tag) != s.tag {
-		s.flush()
-		s.tag = string(tag)
-	}
 	s.reader.mu.Lock()
 	defer s.reader.mu.Unlock()
 	s.reader.addFinished(finished, s.tag)

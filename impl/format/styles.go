@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/rankspec/rankspec/impl/internal/spreadsheet"
 	"github.com/rankspec/rankspec/impl/rank"
 )
 
@@ -30,9 +31,9 @@ func (l listing) style(form Form) style {
 	case Quepid:
 		return l.tableStyle(',', []string{"query", "docid", "rating"}, guardForQuepid)
 	case CSV:
-		return l.tableStyle(',', l.columnNames(), guard)
+		return l.tableStyle(',', l.columnNames(), spreadsheet.Guard)
 	case TSV:
-		return l.tableStyle('\t', l.columnNames(), guard)
+		return l.tableStyle('\t', l.columnNames(), spreadsheet.Guard)
 	case JSON:
 		return style{header: "{\n", between: ",\n", footer: "\n}\n", appendQuery: appendNested, unfit: fitsAll}
 	case OpenSearch:
@@ -116,7 +117,7 @@ func (l listing) spacedLines(form Form) func([]byte, string, []rank.Hit) []byte 
 // guardForQuepid keeps a formula from running as Quepid's own export does, with a space. An
 // apostrophe would become part of the query there.
 func guardForQuepid(cell string) string {
-	if isFormula(cell) || strings.HasPrefix(cell, "#") {
+	if spreadsheet.IsFormula(cell) || strings.HasPrefix(cell, "#") {
 		return " " + cell
 	}
 	return cell
@@ -157,7 +158,7 @@ func unfitForTable(id string, protect func(string) string) string {
 		return "it holds a control character"
 	case trimBlanks(id) != id:
 		return "it starts or ends with a blank"
-	case isGuarded(id) && protect(id) == id:
+	case spreadsheet.Unguard(id) != id && protect(id) == id:
 		return "its apostrophe would read as a spreadsheet's mark for text"
 	}
 	return ""

@@ -184,7 +184,7 @@ func isPlainID(id string) bool {
 			return false
 		}
 	}
-	return id != "" && len(id) <= maxID && !strings.HasPrefix(id, textMark)
+	return id != "" && len(id) <= maxID && id[0] != '\''
 }
 
 // unreadable says why no reader would take an id, if that is so.

@@ -8,7 +8,6 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/rankspec/rankspec/fixtures"
-	"github.com/rankspec/rankspec/impl/rank"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -40,7 +39,7 @@ func describeExport(f *fixtures.Fixture, dir string, files fixtures.Files) expor
 
 func compareCommandOf(c fixtures.Case, dir string) string {
 	return shellescape.QuoteCommand([]string{
-		"verify", "compare", dir, dir + "/a.run", dir + "/b.run", "-m", c.Measure.String(), "--grades", rank.Scale(c.Grades).String(),
+		"verify", "compare", dir, dir + "/a.run", dir + "/b.run", "-m", c.Measure.String(), "--grades", c.Grades.String(),
 	})
 }
 

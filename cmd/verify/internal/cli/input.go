@@ -86,8 +86,6 @@ func contradiction(run *rank.Run) string {
 	return ""
 }
 
-func checkStdinOnce(paths []string) error { return format.CheckStdinOnce(paths) }
-
 // writeRun writes a run to a file, or to standard output for "", and says what the form cannot hold.
 func writeRun(cmd *cobra.Command, path string, inputs []string, run *rank.Run, form format.Form) error {
 	if lost := format.LostInWriting(run, form); lost != "" {

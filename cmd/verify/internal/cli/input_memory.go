@@ -10,7 +10,7 @@ import (
 const (
 	largeInput = 16 << 20
 	// tightGCPercent keeps the peak near what is live. A run holds no pointers, so collections are cheap.
-	tightGCPercent = 10
+	tightGCPercent = 15
 )
 
 // inputSize adds up the sizes of files. A pipe, whose size is unknown, counts as large.
@@ -32,7 +32,7 @@ func tuneGC(paths []string) (restore func()) {
 	if size < largeInput {
 		return func() {}
 	}
-	const latest = 160 << 20
+	const latest = 220 << 20
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(-1)
 	debug.SetMemoryLimit(min(limit, latest, 3*size))
 	stopWaiting := sync.OnceFunc(func() {
