@@ -180,7 +180,7 @@ func TestCompareNeverCallsAPartialSearchExact(t *testing.T) {
 	t.Parallel()
 	covid := loadTrack(t, "covid-round1")
 	// Over a hundred unjudged documents a query are far past AP's budget.
-	args := []string{"compare", "-m", "AP", covid.qrels, testenv.Data(t, "covid-round1/runs/run1.run.gz"), testenv.Data(t, "covid-round1/runs/BBGhelani1.run.gz")}
+	args := []string{"compare", "-m", "AP", covid.qrels, testenv.Data(t, "covid-round1/runs/run1.run.gz"), testenv.Data(t, "covid-round1/runs/BERT.run.gz")}
 	if got := reportOf[reportedPair](t, args...); got.Exact || got.Verdict != "unresolved" {
 		t.Errorf("got %+v, want an inexact range that settles nothing", got)
 	}

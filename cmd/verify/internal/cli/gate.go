@@ -23,7 +23,8 @@ func newGateCommand() *cobra.Command {
 		Short: "Run all that rankspec.toml declares, and write every report",
 		Long: `Run all that rankspec.toml, or FILE, declares. The reports and the runs go to rankspec-report/ beside
 it, also when the input is bad. The exit status is the worst outcome: 2, then 1, then 3.`,
-		Args: cobra.MaximumNArgs(1),
+		Example: "  verify gate\n  verify gate nightly.toml --format markdown",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := append(args, project.FileName)[0]
 			result, err := runGate(cmd, path, detail)

@@ -39,7 +39,7 @@ func TestARunFromOpenSearchIsWholeOrAbsent(t *testing.T) {
 	}
 	search := func(url string) (string, error) {
 		root := newRoot()
-		root.SetArgs(append(strings.Fields("search --index docs --queries queries.tsv --template template.json --batch 1 -o out.run --opensearch"), url))
+		root.SetArgs(append(strings.Fields("search --index docs --queries queries.tsv --template template.json --batch 1 -k 1 -o out.run --opensearch"), url))
 		err := root.Execute()
 		written, _ := os.ReadFile("out.run")
 		return string(written), err
