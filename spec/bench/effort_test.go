@@ -71,6 +71,10 @@ type hiddenLabels struct {
 func newHiddenLabels(b *testing.B, candidate, baseline *rank.Run, truth rank.Qrels, baselineJudged bool) *hiddenLabels {
 	b.Helper()
 	h := &hiddenLabels{b: b, truth: truth, queries: truth.Judged()}
+	queries := make([]rank.Query, len(h.queries))
+	for i, id := range h.queries {
+		queries[i].ID = id
+	}
 	h.pairs = envelope.NewPairs(candidate, baseline, nil, queries, effortCutoff)
 	for i, pair := range h.pairs {
 		h.pairs[i].Judgments = rank.Judgments{}
