@@ -128,7 +128,11 @@ func idSet(queries []rank.Query) map[string]bool {
 	return set
 }
 
-// keep returns a copy of the items that are wanted.
+// keep returns the items that are wanted, and leaves the slice alone. It copies only if some are not.
 func keep[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
+	unwanted := func(item T) bool { return !wanted(item) }
+	if !slices.ContainsFunc(items, unwanted) {
+		return slices.Clip(items)
+	}
+	return slices.DeleteFunc(slices.Clone(items), unwanted)
 }

@@ -55,6 +55,24 @@ func BenchmarkCompare(b *testing.B) {
 	b.Run(smallRun.name+"/AP", func(b *testing.B) { race(b, onTwoRuns(b, "compare", smallRun, "-m", "AP"), nil) })
 }
 
+// BenchmarkGate decides a gate and writes its whole report.
+func BenchmarkGate(b *testing.B) {
+	gate := strings.Fields("-m nDCG@10 --grades 0,1,2,3 --require not-worse --margin 0.5")
+	for _, shape := range []runShape{smallRun, largeRun, shallowRun} {
+		b.Run(shape.name+"/provisional", func(b *testing.B) {
+			race(b, onTwoRuns(b, "compare", shape, append(gate, "--accept", "provisional", "--format", "html")...), nil)
+		})
+	}
+}
+
+// BenchmarkLeaderboardByAP sets TREC DL 2019's leaderboard by AP against the same by nDCG@100.
+func BenchmarkLeaderboardByAP(b *testing.B) {
+	by := func(measure string) []string {
+		return append([]string{verify(b), "compare", "-m", measure, testenv.Data(b, "dl19/qrels.txt")}, officialRuns(b, "dl19")...)
+	}
+	race(b, by("AP"), by("nDCG@100"))
+}
+
 func BenchmarkNext(b *testing.B) {
 	for _, shape := range []runShape{smallRun, largeRun, shallowRun, deepRun} {
 		b.Run(shape.name, func(b *testing.B) { race(b, onTwoRuns(b, "next", shape, "-m", "nDCG@10", "-n", "100"), nil) })
