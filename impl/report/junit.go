@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +19,7 @@ type junitSuite struct {
 	Skipped  int         `xml:"skipped,attr"`
 	Time     string      `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
-	Output   string      `xml:"system-out"`
+	Output   string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -39,16 +38,34 @@ type junitMessage struct {
 	Body    string `xml:",chardata"`
 }
 
-// writeJUnit writes the cases as a test suite, with the text report as its output. GitLab shows
-// neither that nor anything of a case that passed, so each warning is also a skipped case.
+// writeJUnit writes the cases as a test suite, with the text report as its output. GitLab shows neither that
+// nor anything of a case that passed, so each warning is also a skipped case, in a suite of their own.
 func (r *Report) writeJUnit(w io.Writer, o Options) error {
-	cases := slices.Clone(r.Cases)
-	for _, warning := range r.warningLines() {
-		cases = append(cases, Case{Status: Skip, Name: "warning: " + Excerpt(warning, 100), Summary: warning})
-	}
-	suite := junitSuite{Name: Printable(cmp.Or(r.Title, "rankspec")), Tests: len(cases), Output: noAttachments(r.text(Options{Detail: o.Detail}))}
-	var total time.Duration
 	names := uniqueNames{}
+	suites := []junitSuite{newSuite(cmp.Or(r.Title, "rankspec"), r.Cases, names)}
+	suites[0].Output = noAttachments(r.text(Options{Detail: o.Detail}))
+	var warnings []Case
+	for _, warning := range r.warningLines() {
+		warnings = append(warnings, Case{Status: Skip, Name: "warning: " + Excerpt(warning, 100), Summary: warning})
+	}
+	if warnings != nil {
+		suites = append(suites, newSuite("warnings", warnings, names))
+	}
+	body, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Time    string   `xml:"time,attr"`
+		Suites  []junitSuite
+	}{Time: suites[0].Time, Suites: suites}, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, xml.Header+string(body)+"\n")
+	return err
+}
+
+func newSuite(name string, cases []Case, names uniqueNames) junitSuite {
+	suite := junitSuite{Name: Printable(name), Tests: len(cases)}
+	var total time.Duration
 	for _, c := range cases {
 		entry := junitCase{Name: names.add(Printable(c.Name)), Class: "rankspec", Time: seconds(c.Time)}
 		body := noAttachments(strings.TrimSpace(prefixed("", append([]string{c.Summary}, c.Details...), Printable)))
@@ -69,16 +86,7 @@ func (r *Report) writeJUnit(w io.Writer, o Options) error {
 		suite.Cases, total = append(suite.Cases, entry), total+c.Time
 	}
 	suite.Time = seconds(total)
-	body, err := xml.MarshalIndent(struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Time    string   `xml:"time,attr"`
-		Suite   junitSuite
-	}{Time: suite.Time, Suite: suite}, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, xml.Header+string(body)+"\n")
-	return err
+	return suite
 }
 
 func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', 3, 64) }

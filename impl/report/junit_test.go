@@ -44,5 +44,5 @@ func TestJUnitShowsEverythingToGitLab(t *testing.T) {
 	if diff := cmp.Diff(want, got.Cases); diff != "" {
 		t.Error(diff)
 	}
-	mustHave(t, out, `<testsuites time="1.500">`, `tests="5" failures="2" errors="1" skipped="1" time="1.500"`)
+	mustHave(t, out, `<testsuites time="1.500">`, `tests="4" failures="2" errors="1" skipped="0" time="1.500"`)
 }
