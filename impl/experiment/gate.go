@@ -90,7 +90,7 @@ func (x *Experiment) explain(d *Decision) (err error) {
 	if d.Provisional.Queries == 0 {
 		d.Provisional = nil
 	} else if d.comparative() && d.Evidence != Audit { // An audit's sample says nothing of the spread over queries.
-		d.chance = testAgainst(d.described(), 0, headlineAlpha, x.config.Test)
+		d.chance = x.chance(d)
 	}
 	if d.Proof == Undecided && !d.Pass {
 		d.Picks = c.people.Envelope.Next(shownPicks, x.cannotTell())

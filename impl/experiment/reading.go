@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"sync"
+
 	"github.com/rankspec/rankspec/impl/envelope"
 	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/measure"
@@ -39,6 +41,8 @@ type comparison struct {
 	// judged is the provisional comparison on the queries that have a grade. The others would each
 	// add a difference of 0, and pull a loss inside a margin.
 	judged evaluate.Group
+	// tests are of people's provisional scores, worked out when first asked for.
+	tests func() Tests
 }
 
 func (x *Experiment) compare(r reading) (*comparison, error) {
@@ -55,7 +59,7 @@ func (x *Experiment) compare(r reading) (*comparison, error) {
 			return nil, err
 		}
 	}
-	c.judged = judgedGroup(c.merged)
+	c.judged, c.tests = judgedGroup(c.merged), sync.OnceValue(func() Tests { return newTests(c.people, x.config.Test) })
 	return c, nil
 }
 
@@ -80,6 +84,14 @@ type Significance struct {
 	Above         bool    `json:"above_threshold"`
 	TTest         float64 `json:"t_test"`
 	Randomisation float64 `json:"randomisation"`
+}
+
+// chance tests a decision's difference against 0. Where every query is judged, the comparison's own tests do.
+func (x *Experiment) chance(d *Decision) *Significance {
+	if c := d.comparison; c.merged == c.people && len(c.judged.Members) == len(c.queries) {
+		return &Significance{TTest: c.tests().TTest, Randomisation: c.tests().Randomisation}
+	}
+	return testAgainst(d.described(), 0, headlineAlpha, x.config.Test)
 }
 
 // p is the larger p-value: a difference counts as significant only by both tests.

@@ -176,7 +176,7 @@ func (x *Experiment) result(audits map[string]*AuditEvidence) (*Result, error) {
 	}
 	flip := p.Envelope.Flip()
 	r.Terms, r.Range, r.Record, r.OpenPool = x.terms(p.Options), newRange(p.Envelope.Mean()), p.Record(), newRange(open)
-	r.FlipNumber, r.FlipDocs, r.Tests = newFlipNumber(flip), flip.Docs, newTests(p, x.config.Test)
+	r.FlipNumber, r.FlipDocs, r.Tests = newFlipNumber(flip), flip.Docs, c.tests()
 	r.Splits, r.Intents, r.Regressions = newGroups(p.Splits()), newGroups(p.Intents()), newGroups(p.Regressions(shownRegressions))
 	if r.A = x.summary(c.a, p.A); c.b != emptyRun {
 		r.B = x.summary(c.b, p.B)

@@ -15,7 +15,7 @@ func answerUnless(t *testing.T, slow string) (url string) {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if !bytes.Contains(body, []byte(`"match":{"title"`)) || !bytes.Contains(body, []byte(`"size":100`)) || r.URL.Path != "/docs/_msearch" {
+		if !bytes.Contains(body, []byte(`"match":{"title"`)) || !bytes.Contains(body, []byte(`"size":1,`)) || r.URL.Path != "/docs/_msearch" {
 			t.Errorf("unexpected request to %s: %s", r.URL, body)
 		}
 		answer := `{"_shards":{"total":1,"successful":1},"hits":{"hits":[{"_id":"d1","_score":0.25}]}}`
