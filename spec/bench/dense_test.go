@@ -69,7 +69,7 @@ func BenchmarkCosine(b *testing.B) {
 			}
 			index, err := dense.New(ids, docs)
 			must(b, err)
-			for _, job := range []struct{ batch, k, rounds int }{{1, 10, 101}, {1000, 10, 3}, {1000, 1000, 1}} {
+			for _, job := range []struct{ batch, k, rounds int }{{1, 10, 101}, {1000, 10, 3}, {1000, 1000, 3}} {
 				b.Run(fmt.Sprintf("queries=%d/k=%d", job.batch, job.k), func(b *testing.B) {
 					var ours float64
 					for b.Loop() {

@@ -100,6 +100,8 @@ func reportTimes(b *testing.B, times []float64) {
 type workbenchSite struct {
 	process *exec.Cmd
 	base    string
+	// page is the address of the last page, against which its forms' actions resolve.
+	page *url.URL
 }
 
 func startWorkbench(b *testing.B, command []string) *workbenchSite {
@@ -127,16 +129,17 @@ func (s *workbenchSite) stop() {
 func (s *workbenchSite) get(b *testing.B, path string) string {
 	response, err := http.Get(s.base + path)
 	must(b, err)
-	return pageOf(b, response)
+	return s.read(b, response)
 }
 
-func pageOf(b *testing.B, response *http.Response) string {
+func (s *workbenchSite) read(b *testing.B, response *http.Response) string {
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)
 	must(b, err)
 	if response.StatusCode != http.StatusOK {
 		b.Fatalf("%s: %s\n%s", response.Request.URL, response.Status, page)
 	}
+	s.page = response.Request.URL
 	return string(page)
 }
 
@@ -147,9 +150,11 @@ var (
 
 // submit answers a form of the desk, and returns the page that follows.
 func (s *workbenchSite) submit(b *testing.B, desk string, form *regexp.Regexp, answer string) string {
-	response, err := http.PostForm(s.base+html.UnescapeString(form.FindStringSubmatch(desk)[1]), url.Values{"answer": {answer}})
+	action, err := s.page.Parse(html.UnescapeString(form.FindStringSubmatch(desk)[1]))
 	must(b, err)
-	return pageOf(b, response)
+	response, err := http.PostForm(action.String(), url.Values{"answer": {answer}})
+	must(b, err)
+	return s.read(b, response)
 }
 
 // judgeAndUndo leaves no page able to reuse its figures, and the pool as large as it was.
