@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rankspec/rankspec/impl/envelope"
-	"github.com/rankspec/rankspec/impl/evaluate"
 	"github.com/rankspec/rankspec/impl/report"
 )
 
@@ -103,12 +102,16 @@ func (x *Experiment) explain(d *Decision) (err error) {
 	if d.Outcome == Undecided || x.config.Pool == envelope.OpenPool || !envelope.HasIdeal(c.measure) {
 		return nil
 	}
-	decided := map[Evidence]*evaluate.Paired{Proof: c.people, Model: c.merged}[d.Evidence]
-	if decided == nil {
+	var open envelope.Envelope
+	switch d.Evidence {
+	case Proof:
+		open, err = c.openPool()
+	case Model:
+		open, err = c.merged.OpenPool()
+	default:
 		d.OthersCouldUndo = true
 		return nil
 	}
-	open, err := decided.OpenPool()
 	d.OthersCouldUndo = d.over(open) != d.Outcome
 	return err
 }

@@ -43,6 +43,8 @@ type comparison struct {
 	judged evaluate.Group
 	// tests are of people's provisional scores, worked out when first asked for.
 	tests func() Tests
+	// openPool is people's envelope on the open pool, which a decision and its result both need.
+	openPool func() (envelope.Envelope, error)
 }
 
 func (x *Experiment) compare(r reading) (*comparison, error) {
@@ -60,6 +62,7 @@ func (x *Experiment) compare(r reading) (*comparison, error) {
 		}
 	}
 	c.judged, c.tests = judgedGroup(c.merged), sync.OnceValue(func() Tests { return newTests(c.people, x.config.Test) })
+	c.openPool = sync.OnceValues(c.people.OpenPool)
 	return c, nil
 }
 

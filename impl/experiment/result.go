@@ -170,7 +170,7 @@ func (x *Experiment) result(audits map[string]*AuditEvidence) (*Result, error) {
 		r.Gate = worst(r.Requirements)
 	}
 	p := c.people
-	open, err := p.OpenPool()
+	open, err := c.openPool()
 	if err != nil {
 		return nil, err
 	}
