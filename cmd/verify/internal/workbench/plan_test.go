@@ -1,7 +1,6 @@
 package workbench_test
 
 import (
-	"fmt"
 	"net/url"
 	"os/exec"
 	"strings"
@@ -16,13 +15,7 @@ import (
 func TestTheDeskFollowsAnAuditToItsEnd(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	var a, b strings.Builder
-	for i := range 60 {
-		fmt.Fprintf(&a, "q%d Q0 good 1 1 a\n", i)
-		fmt.Fprintf(&b, "q%d Q0 bad 1 1 b\n", i)
-	}
-	write(t, dir, "a.run", a.String())
-	write(t, dir, "b.run", b.String())
+	writeOneHitRuns(t, dir, 60, "good", "bad")
 	write(t, dir, "qrels.txt", "q0 0 good 1\n")
 	type state struct {
 		Outcome  string           `json:"outcome"`

@@ -65,13 +65,7 @@ func TestOneNamedRankerMeetsTheUsualOther(t *testing.T) {
 func TestManyUnjudgedQueriesCountOnlyWhenChosen(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	var a, b strings.Builder
-	for i := range 40 {
-		fmt.Fprintf(&a, "q%d Q0 x 1 1 a\n", i)
-		fmt.Fprintf(&b, "q%d Q0 y 1 1 b\n", i)
-	}
-	write(t, dir, "a.run", a.String())
-	write(t, dir, "b.run", b.String())
+	writeOneHitRuns(t, dir, 40, "x", "y")
 	write(t, dir, "qrels.txt", "q0 0 x 1\nq0 0 y 0\nq1 0 x 1\nq1 0 y 0\n")
 	s := serve(t, dir, strings.Fields("a.run b.run --judgments qrels.txt --grades 0,1 -m P@1")...)
 	s.get("/envelope").says("Warning: left out 38 queries with no judgments", "A wins", "A 1.0000, B 0.0000")
@@ -122,4 +116,16 @@ func TestTypedQueriesGoToAService(t *testing.T) {
 	s.try("/duel?measure=P@20").is(http.StatusInternalServerError).says("404")
 	isDown.Store(false)
 	s.get("/duel?measure=P@20")
+}
+
+// writeOneHitRuns writes a.run and b.run, each with one document for every query from q0 on.
+func writeOneHitRuns(t *testing.T, dir string, queries int, docA, docB string) {
+	t.Helper()
+	for tag, doc := range map[string]string{"a": docA, "b": docB} {
+		var run strings.Builder
+		for i := range queries {
+			fmt.Fprintf(&run, "q%d Q0 %s 1 1 %s\n", i, doc, tag)
+		}
+		write(t, dir, tag+".run", run.String())
+	}
 }
